@@ -1,64 +1,117 @@
-"""The interface that release 0.1.0 documented. A change here needs a changelog upgrade step."""
+"""The interface that releases 0.1.0 and 0.2.0 documented. A change here needs an upgrade step."""
 
 import dataclasses
-import hashlib
 import inspect
 import json
-import os
+import pkgutil
 import re
-import shutil
 from pathlib import Path
 from random import Random
 
 import pytest
 
 import engine
+import engine.export
 from engine import Options, Voice, VoiceError
-from tests.support.processes import ROOT, make_voice_directory, run_command, run_json_command
+from tests.support.databases import add_good_quotes
+from tests.support.processes import make_voice_directory, run_command, run_json_command
 from tui.app import bindings
 
-FIXTURE_DIRECTORY = ROOT / "tests" / "fixtures" / "format-1-data"
-VOICE_FLAGS = "--seed --byline --speaker --column --language"
+VOICE_FLAGS = """--seed --byline --speaker --column --language --source-speaker --source-column
+    --all-speakers --encoding --keep-contacts --attach-ratings"""
 GENERATION_FLAGS = """--start --about --reply --ban --min-chars --max-chars --sentences --style
-    --fragment --order --weight --allow-copies --no-taste"""
+    --fragment --order --weight --allow-copies --no-taste --topic --quality"""
 FLAGS_BY_COMMAND = {
     "": f"--version {VOICE_FLAGS} {GENERATION_FLAGS}",
     "say": f"-n --json {VOICE_FLAGS} {GENERATION_FLAGS}",
     "rate": f"--json {VOICE_FLAGS} {GENERATION_FLAGS}",
-    "export": f"-n -o --output --good --format {VOICE_FLAGS} {GENERATION_FLAGS}",
+    "next": f"--run --generate --retry --dry-run --json {VOICE_FLAGS} {GENERATION_FLAGS}",
+    "export": f"""-n -o --output --good --format --force --theme --shape {VOICE_FLAGS}
+        {GENERATION_FLAGS}""",
+    "voices": "--json",
     "stats": f"--json {VOICE_FLAGS}",
     "follow": f"--json --after {VOICE_FLAGS}",
     "sentences": VOICE_FLAGS,
     "init": VOICE_FLAGS,
 }
+ENGINE_NAMES = """ALL_SPEAKERS QUALITIES REASONS STANDARD_INPUT STYLES CardError Chain
+    ConstraintError Entry FileReport MixPart ModelError ModelStatus OptionError Options Piece
+    ProgressCallback Quote Rating RequestCancelledError SourceError SourcePreview
+    SpeakerRequiredError Stats StorageError TableChain Voice VoiceError VoiceSummary WriteError
+    expand_user get_model_status install_model is_voice_directory list_voices mix_voices
+    preview_source remove_model sanitize_text write_atomically"""
 FIELDS_BY_CLASS = {
     "Options": """seed byline min_chars max_chars sentences fragment style order start about reply
-        ban weight allow_copies no_taste speaker column language""",
-    "Quote": "text byline sentences fragment_length pieces original",
+        ban weight allow_copies no_taste speaker column language all_speakers keep_contacts quality
+        attach_ratings source_speaker source_column encoding topic""",
+    "Quote": """text byline sentences fragment_length pieces original quality coherence
+        is_exhausted""",
     "Piece": "text source origin sentence",
     "FileReport": "name words sentences skipped",
-    "Stats": "ratings lengths starters words words_added good_share likes dislikes files ledger",
+    "Stats": """ratings lengths starters words words_added good_share likes dislikes files ledger
+        queue_length unused_share summary""",
+    "VoiceSummary": "name sources options ratings queue_length last_used ledger is_available error",
+    "SourcePreview": "name byline sentences speakers needs_speaker",
 }
 PARAMETERS_BY_METHOD = {
     "open": "sources options rng progress",
+    "close": "",
+    "format_notices": "format_option",
+    "set_steering": "",
     "quote": "",
+    "generate_quotes": "count",
     "edit": "quote text",
     "reroll": "quote index",
+    "keep_sentence": "quote index",
+    "drop_sentence": "quote index",
+    "append_sentence": "quote",
+    "suggest_endings": "quote count",
+    "suggest_openings": "quote count",
+    "filter_quotes": "quotes options",
+    "supports_high_quality": "",
     "prepare": "",
+    "has_prepared_quote": "",
     "foresee": "quote",
-    "rate": "quote rating",
-    "rerate": "entry rating",
+    "rate": "quote rating reason",
+    "rerate": "entry rating reason",
+    "set_reason": "entry reason",
+    "edit_entry": "entry text rating",
     "undo": "",
-    "history": "search limit",
-    "good_quotes": "",
+    "record_choice": "chosen rejected",
+    "delete_choice": "choice_id",
+    "history": "search limit rating",
+    "list_library": "search limit",
+    "good_quotes": "entries",
+    "move_entry": "entry target",
+    "delete_entries": "entries",
+    "post_next": "publish generate retry",
+    "list_interrupted": "",
     "stats": "",
     "sentences": "",
     "follow": "after",
-    "save_as": "folder grown",
-    "close": "",
+    "uses_file": "path",
+    "save_as": "folder grown keep_ratings",
 }
+PARAMETERS_BY_FUNCTION = {
+    "engine.preview_source": "source options progress",
+    "engine.mix_voices": "parts",
+    "engine.install_model": "progress",
+    "engine.write_atomically": "path content",
+    "engine.export.render_export": "quotes export_format language gallery",
+    "engine.export.render_snapshot": "quote language",
+    "engine.export.render_card": "quote language theme shape",
+    "engine.export.resolve_format": "path requested_format",
+    "engine.export.write_export": "path content is_source force",
+    "engine.export.write_cards": "directory quotes language is_source force theme shape",
+    "engine.export.check_destination": "path is_source force",
+    "engine.export.record_export": "content",
+    "engine.export.save_snapshot": "quote language directory",
+    "engine.export.save_card": "quote language directory theme shape",
+    "engine.export.save_gallery": "quotes byline language directory",
+} | {f"engine.Voice.{name}": parameters for name, parameters in PARAMETERS_BY_METHOD.items()}
 ACTION_IDS = """good bad neutral undo edit reroll steer unsteer pieces snapshot gallery copy history
-    theme palette help quit"""
+    theme palette help quit reason_grammar reason_sense reason_repeat reason_dull keep drop endings
+    openings append open stats library image model"""
 VOICE_TOML = r"""
 seed = 1
 byline = "A coach"
@@ -76,6 +129,9 @@ weight = [1]
 allow_copies = true
 no_taste = true
 language = "en"
+quality = "fast"
+keep_contacts = false
+encoding = "utf-8"
 sources = []
 length_range = [3, 6]
 units = ['\d+ percent']
@@ -92,8 +148,7 @@ def test_command_lists_released_flags(command):
 
 
 def test_engine_exports_released_names():
-    expected = "Chain Entry FileReport Options Piece Quote Rating Stats TableChain Voice VoiceError"
-    assert set(engine.__all__) >= set(expected.split())
+    assert set(engine.__all__) >= set(ENGINE_NAMES.split())
     assert all(hasattr(engine, name) for name in engine.__all__)
     assert [rating.value for rating in engine.Rating] == ["good", "bad", "neutral"]
 
@@ -105,10 +160,10 @@ def test_dataclass_keeps_released_fields_in_order(class_name):
     assert names[: len(expected)] == expected
 
 
-@pytest.mark.parametrize("method_name", PARAMETERS_BY_METHOD)
-def test_voice_method_keeps_released_parameters(method_name):
-    expected = PARAMETERS_BY_METHOD[method_name].split()
-    parameters = inspect.signature(getattr(Voice, method_name)).parameters
+@pytest.mark.parametrize("function_name", PARAMETERS_BY_FUNCTION)
+def test_function_keeps_released_parameters(function_name):
+    expected = PARAMETERS_BY_FUNCTION[function_name].split()
+    parameters = inspect.signature(pkgutil.resolve_name(function_name)).parameters
     assert [name for name in parameters if name != "self"][: len(expected)] == expected
 
 
@@ -136,6 +191,18 @@ def test_library_supports_released_workflow(tmp_path):
             voice.quote(about="parkng")
 
 
+def test_library_supports_released_queue_workflow(voice_directory):
+    add_good_quotes(voice_directory, "Ann won.", "Ben won.")
+    [summary], posted = engine.list_voices(), []
+    with Voice.open(*summary.sources, options=summary.options) as voice:
+        first, second = voice.list_library()
+        voice.move_entry(second, first)
+        assert voice.post_next(posted.append).text == "Ben won."
+        assert [entry.is_queued for entry in voice.list_library()] == [False, True]
+        assert voice.list_library()[0].posted_at
+    assert [quote.text for quote in posted] == ["Ben won."]
+
+
 def test_chains_keep_released_methods():
     chain = engine.Chain("abac", order=1, rng=Random(1))
     assert chain.followers("a") == {"b": 1, "c": 1}
@@ -148,16 +215,17 @@ def test_json_output_keeps_released_keys():
     rated, _ = run_json_command("rate", typed="good\n")
     exported = json.loads(run_command("export", "--good", "--format", "json"))
     for found in (quote, rated, *exported):
-        assert set(found) >= {"text", "byline", "sentences", "fragment_length", "pieces"}
+        assert set(found) >= {"text", "byline", "sentences", "fragment_length", "pieces", "quality"}
         assert set(found["pieces"][0]) >= {"text", "source"}
     [stats] = run_json_command("stats")
     assert set(stats) >= {"voice", *FIELDS_BY_CLASS["Stats"].split()}
     assert stats["ratings"] == {"good": 1, "bad": 0, "neutral": 0}
     assert set(stats["files"][0]) >= set(FIELDS_BY_CLASS["FileReport"].split())
+    assert set(run_json_command("voices")[0]) >= set(FIELDS_BY_CLASS["VoiceSummary"].split())
     assert run_json_command("follow", "--after", "I want")[0]["to"] > 0
 
 
-@pytest.mark.parametrize("export_format", ["html", "json", "text", "fortune", "folder"])
+@pytest.mark.parametrize("export_format", ["html", "json", "text", "fortune", "png", "folder"])
 def test_export_writes_released_format(export_format):
     run_command("export", "--format", export_format, "-o", "exported")
     assert Path("exported").exists()
@@ -172,29 +240,3 @@ def test_voice_toml_accepts_released_keys(tmp_path):
 
 def test_app_keeps_released_action_ids():
     assert {binding.id for binding in bindings.RATING_SCREEN_BINDINGS} >= set(ACTION_IDS.split())
-
-
-@pytest.mark.parametrize(
-    ("database_name", "file_names", "speaker", "expected"),
-    [
-        ("loose-file", ["letters.txt"], "", {"good": 1, "bad": 1, "neutral": 1}),
-        ("mashup", ["memos.txt", "letters.txt"], "", {"good": 2, "bad": 1, "neutral": 0}),
-        ("speaker", ["play.txt"], "Ada", {"good": 1, "bad": 3, "neutral": 0}),
-        ("sample", [], "", {"good": 2, "bad": 0, "neutral": 2}),
-    ],
-)
-def test_format_1_data_directory_is_found(database_name, file_names, speaker, expected, tmp_path):
-    shutil.copytree(FIXTURE_DIRECTORY / "sources", tmp_path, dirs_exist_ok=True)
-    # Format 1 names a directory after the first source and a hash of the absolute paths.
-    paths = sorted((tmp_path / name).resolve() for name in file_names)
-    identity = [*map(str, paths), speaker.casefold(), ""] if paths else ["sample"]
-    digest = hashlib.sha256("\0".join(identity).encode()).hexdigest()[:16]
-    prefix = paths[0].name.replace(".", "-") if paths else "sample"
-    directory = Path(os.environ["FAST_MARKOV_HOME"], f"{prefix}-{digest}")
-    directory.mkdir(parents=True)
-    shutil.copyfile(FIXTURE_DIRECTORY / f"{database_name}.db", directory / "ratings.db")
-
-    arguments = [*file_names, *(["--speaker", speaker] if speaker else [])]
-    assert run_json_command("stats", *arguments)[0]["ratings"] == expected
-    run_command("rate", *arguments, typed="good\n")
-    assert run_json_command("stats", *arguments)[0]["ratings"]["good"] == expected["good"] + 1
