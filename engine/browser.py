@@ -4,7 +4,7 @@ import os
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from itertools import islice
 from operator import attrgetter
@@ -46,7 +46,7 @@ class VoiceSummary:
         queue_length: The number of good quotes that are not yet posted.
         last_used: When it was last opened or its ratings changed.
         ledger: The path of the ratings database, which may not exist yet.
-        is_available: Whether the sources are known and exist.
+        is_available: Whether the sources are known and exist, and last opened this database.
         error: Why the database cannot be read, in which case the counts are 0.
     """
 
@@ -91,22 +91,26 @@ class MixPart(NamedTuple):
 def list_voices() -> list[VoiceSummary]:
     """Return the voices that were opened or rated, most recently used first.
 
-    A voice whose sources no longer exist is listed only if it has ratings.
+    A voice that is not available is listed only if it has ratings.
 
     Raises:
         StorageError: The data directory is unreadable.
     """
     usages = {usage.database_path: usage for usage in _iter_stored_usages()}
-    usages |= {usage.database_path: usage for usage in iter_usages()}
-    voices = sorted(map(_summarize_voice, usages.values()), key=_get_last_used, reverse=True)
-    listed = [voice for voice in voices if voice.error or any(voice.ratings.values())]
-    # A record may outlive its database, whose ratings moved or were found under another path.
-    keys = {(voice.name, voice.sources) for voice in listed}
-    for voice in voices:
-        if voice.is_available and (voice.name, voice.sources) not in keys:
-            keys.add((voice.name, voice.sources))
-            listed.append(voice)
-    return sorted(listed, key=_get_last_used, reverse=True)
+    for usage in iter_usages():
+        # In 0.2.0, one database could be opened with several sets of sources.
+        stored = usages.get(usage.database_path)
+        if not (stored and stored.sources) or sorted(usage.sources) == list(stored.sources):
+            usages[usage.database_path] = usage
+    listed, reopened = [], set()
+    for voice in sorted(map(_summarize_voice, usages.values()), key=_get_last_used, reverse=True):
+        # Once their text is replaced, the same sources open a newer database.
+        key = voice.name, voice.sources
+        is_available = voice.is_available and key not in reopened
+        reopened.add(key)
+        if is_available or voice.error or any(voice.ratings.values()):
+            listed.append(replace(voice, is_available=is_available))
+    return listed
 
 
 def preview_source(

@@ -15,7 +15,7 @@ from engine.config.sources import Source, VoiceConfig
 from engine.corpus.cache import load_or_build
 from engine.corpus.corpus import Corpus, hash_token
 from engine.corpus.feedback import FeedbackCorpus, QuoteSentences
-from engine.text.normalization import normalize_case, split_normalized_words
+from engine.text.normalization import normalize_case
 from engine.text.punctuation import apply_quote_style
 from engine.text.tokenizer import ProtectedPatterns, tokenize_query
 lazy from engine.corpus.build import build_corpus
@@ -75,11 +75,6 @@ class CorpusCollection:
             for form_id, word in corpus.starter_words.items():
                 counts[apply_quote_style(word, self.quote_style)] += form_counts[form_id]
         return counts
-
-    def contains_text(self, text: str) -> bool:
-        """Return whether a source has the three or more words of `text` in a row."""
-        words = split_normalized_words(text)
-        return any(corpus.find_words(words) for corpus in self.corpora)
 
     def count_feedback_words(self, good_quotes: Sequence[QuoteSentences]) -> int:
         return sum(corpus.word_count for corpus in self.feedback.get_corpora(good_quotes))

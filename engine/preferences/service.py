@@ -25,12 +25,7 @@ class RatingService:
         self._settings = settings = collection.config.settings
         self._count_starters = cache(lambda: settings.starters or collection.count_starters())
         self._feature_context = FeatureContext(collection.corpora)
-        locator = DatabaseLocator(
-            collection.config,
-            collection.word_count,
-            collection.speaker_aliases,
-            collection.contains_text,
-        )
+        locator = DatabaseLocator(collection)
         self.repository = locator.open_repository()
         self.path, self.notices = self.repository.path, locator.notices
         self._undo_stack: list[tuple[Entry, dict[str, Any] | None]] = []

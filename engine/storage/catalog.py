@@ -9,7 +9,7 @@ from contextlib import closing, suppress
 from functools import cached_property
 from itertools import count
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from engine.common.errors import StorageError
 from engine.common.paths import get_data_directory, list_data_directories
@@ -20,7 +20,8 @@ lazy from engine.common.atomic_write import write_cache_file
 SOURCE_SEPARATOR = "\x1f"
 """Joins the speakers or columns of a mashup in an `Identity`, if they differ by source."""
 _IDENTITY_FILE_NAME = "voice.json"
-_RECENT_ENTRY_COUNT = 10
+_RECENT_ENTRY_COUNT = 20
+_PROBES = re.compile(r"((?:[0-9a-f]{4}){3,}+ ?)*+")
 
 
 class Identity(NamedTuple):
@@ -34,6 +35,8 @@ class Identity(NamedTuple):
     is_speaker_detected: bool = False
     digest: str = ""
     """A hash of the source files' contents. Like `word_count`, it is unset if unknown."""
+    signatures: list[list[Any]] = []  # noqa: RUF012
+    """The fields of a `Signature` for each source, in the order of `paths`."""
 
 
 class RatingSummary(NamedTuple):
@@ -67,8 +70,13 @@ class StoredVoice:
         # Most starts read this file, and importing msgspec would slow each of them.
         with suppress(OSError, ValueError, TypeError):
             identity = Identity(**json.loads(self.identity_path.read_bytes()))
-            has_types = list(map(type, identity)) == [list, list, str, int, bool, str]
-            if has_types and set(map(type, identity.paths + identity.speakers)) == {str}:
+            has_types = list(map(type, identity)) == [list, list, str, int, bool, str, list]
+            if (
+                has_types
+                and identity.speakers
+                and set(map(type, identity.paths + identity.speakers)) == {str}
+                and all(map(_is_valid_signature, identity.signatures))
+            ):
                 return identity
         return None
 
@@ -86,6 +94,10 @@ class StoredVoice:
         # The ratings remain usable without this file.
         with suppress(OSError):
             write_cache_file(self.identity_path, [json.dumps(identity._asdict()).encode()])
+
+
+def _is_valid_signature(values: list[Any]) -> bool:
+    return list(map(type, values)) == [int, int, str] and bool(_PROBES.fullmatch(values[2]))
 
 
 def compute_key(parts: Iterable[object]) -> str:

@@ -1,7 +1,7 @@
 """Finds the ratings database of a voice, also after its sources were moved or renamed."""
 
-from collections.abc import Callable, Sequence
-from contextlib import closing, suppress
+import os
+from contextlib import closing
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -13,6 +13,7 @@ from engine.common.sanitize import sanitize_text
 from engine.config.names import format_name
 from engine.config.options import ALL_SPEAKERS
 from engine.config.sources import VoiceConfig
+from engine.corpus.collection import CorpusCollection
 from engine.storage.catalog import (
     SAMPLE_KEY,
     SOURCE_SEPARATOR,
@@ -24,39 +25,53 @@ from engine.storage.catalog import (
 )
 from engine.storage.records import Records
 from engine.storage.repository import DATABASE_NAME, RatingRepository
+from engine.storage.signature import compute_signatures
 lazy from engine.storage.matching import Match, VoiceMatcher
+
+_MAX_NOTICE_COUNT = 3
 
 
 class DatabaseLocator:
-    """Opens the ratings of `config`. The other parameters describe the text that was read."""
+    """Opens the ratings of the voice whose text is `collection`."""
 
-    def __init__(
-        self,
-        config: VoiceConfig,
-        word_count: int,
-        speaker_aliases: Sequence[str],
-        contains_text: Callable[[str], bool],
-    ) -> None:
-        self._config, self._options = config, config.settings.options
-        speaker = _format_selection(config, "speaker")
-        # In a mashup, a speaker from one voice's voice.toml is not part of the key.
-        has_own_speaker = any(source.settings.options.speaker for source in config.sources)
-        if SOURCE_SEPARATOR in speaker or (has_own_speaker and not speaker):
-            speaker_aliases = ()
-        speakers = list(dict.fromkeys(filter(None, (speaker, *speaker_aliases)))) or [""]
-        column = _format_selection(config, "column")
-        paths, is_detected = list(map(str, config.paths)), bool(speaker_aliases and not speaker)
-        self._identity = Identity(paths, speakers, column, word_count, is_detected)
-        self._contains_text = contains_text
-        self._is_sample = config.paths == [get_sample_directory()]
-        self._key = compute_key([*config.paths, speakers[0], column])
-        self._copied_records: list[Records] = []
+    def __init__(self, collection: CorpusCollection) -> None:
+        self._collection, self._config = collection, collection.config
+        self._options = self._config.settings.options
+        self._is_sample = self._config.paths == [get_sample_directory()]
         self.notices: list[Message] = []
         """One for each database that may belong to the voice but was not used."""
 
     @cached_property
+    def _identity(self) -> Identity:
+        config, aliases = self._config, self._collection.speaker_aliases
+        speaker = _format_selection(config, "speaker")
+        # In a mashup, a speaker from one voice's voice.toml is not part of the key.
+        has_own_speaker = any(source.settings.options.speaker for source in config.sources)
+        if SOURCE_SEPARATOR in speaker or (has_own_speaker and not speaker):
+            aliases = ()
+        source_paths = [(source.path or Path()).resolve() for source in config.sources]
+        signatures = sorted(
+            zip(source_paths, compute_signatures(self._collection.corpora), strict=True)
+        )
+        return Identity(
+            paths=list(map(str, config.paths)),
+            speakers=list(dict.fromkeys(filter(None, (speaker, *aliases)))) or [""],
+            column=_format_selection(config, "column"),
+            word_count=self._collection.word_count,
+            is_speaker_detected=bool(aliases and not speaker),
+            signatures=[list(signature) for _, signature in signatures],
+        )
+
+    @cached_property
+    def _key(self) -> str:
+        if self._is_sample:
+            return SAMPLE_KEY
+        identity = self._identity
+        return compute_key([*identity.paths, identity.speakers[0], identity.column])
+
+    @cached_property
     def _matcher(self) -> VoiceMatcher:
-        return VoiceMatcher(self._config, self._identity, self._contains_text)
+        return VoiceMatcher(self._collection, self._identity)
 
     def open_repository(self) -> RatingRepository:
         is_stream = any(source.is_stream for source in self._config.sources)
@@ -66,8 +81,7 @@ class DatabaseLocator:
             path = path / DATABASE_NAME if path.is_dir() else path
             if not path.is_file():
                 raise StorageError(t"{'attach_ratings':option}: {path} is not a file.", path)
-            self._copied_records, self.notices = [_load_records(path)], []
-        for records in self._copied_records:
+            records, self.notices = _load_records(path), []
             try:
                 repository.load()
                 repository.add_missing(records)
@@ -77,70 +91,70 @@ class DatabaseLocator:
         return repository
 
     def _find_repository(self) -> RatingRepository:
-        voices, key = list_stored_voices(), SAMPLE_KEY if self._is_sample else self._key
-        keyed = [voice for voice in voices if voice.key == key and voice.database_path.exists()]
-        stored = next(filter(self._is_owner, keyed), None)
+        voices = [voice for voice in list_stored_voices() if os.path.isfile(voice.database_path)]  # noqa: PTH113
+        keyed = [voice for voice in voices if voice.key == self._key]
+        if self._is_sample:
+            target = keyed[0] if keyed else allocate_stored_voice("sample", SAMPLE_KEY, ())
+            return RatingRepository(target.database_path, target.create_directory)
         directory_database = self._config.paths[0] / DATABASE_NAME
         has_database = len(self._config.paths) == 1 and directory_database.exists()
-        if not (stored or has_database or self._is_sample):
+        stored = next(filter(self._is_own_voice, keyed), None)
+        if not (stored or has_database):
             stored = self._find_stored_voice(voices)
-        if not self._is_sample and (self._config.directory or (has_database and not stored)):
+        if self._config.directory or (has_database and not stored):
             return RatingRepository(_move_ratings(stored, directory_database))
-        if stored and self._is_outdated(stored):
-            stored.write_identity(self._matcher.full_identity)
+        if stored and not self._is_current(stored):
+            self._update_identity(stored)
         name = format_name(self._config.paths[0].name, self._options)
-        target = stored or allocate_stored_voice("sample" if self._is_sample else name, key, keyed)
+        target = stored or allocate_stored_voice(name, self._key, keyed)
 
         def create_directory() -> None:
             target.create_directory()
-            if not self._is_sample:
-                target.write_identity(self._matcher.full_identity)
+            target.write_identity(self._matcher.full_identity)
 
         return RatingRepository(target.database_path, create_directory)
 
-    def _is_owner(self, stored: StoredVoice) -> bool:
-        """Return False if ratings with this voice's key have followed their text elsewhere."""
-        return not stored.identity or set(stored.identity.paths) >= set(self._identity.paths)
+    def _is_current(self, stored: StoredVoice) -> bool:
+        old, new = stored.identity, self._identity
+        return bool(old and (old.paths, old.signatures) == (new.paths, new.signatures))
 
-    def _is_outdated(self, stored: StoredVoice) -> bool:
-        identity, current = stored.identity, self._identity
-        if not identity:
-            return not self._is_sample
-        if stored.key == self._key and identity.paths != current.paths:
-            return not self._is_owner(stored)
-        return (identity.paths, identity.word_count) != (current.paths, current.word_count)
+    def _is_own_voice(self, stored: StoredVoice) -> bool:
+        """Return False if `stored`, which has this voice's key, has other paths or another text."""
+        if stored.identity and stored.identity.paths != self._identity.paths:
+            return False
+        # Without ratings, a text that is replaced before each run needs no new subdirectory.
+        return (
+            self._is_current(stored)
+            or self._matcher.match_voice(stored) is Match.SAME
+            or stored.ratings.total == 0
+        )
+
+    def _update_identity(self, stored: StoredVoice) -> None:
+        identity, old = self._matcher.full_identity, stored.identity
+        # The ratings stay with their original selection if another one later gives another text.
+        if old:
+            identity = identity._replace(
+                speakers=old.speakers,
+                column=old.column,
+                is_speaker_detected=old.is_speaker_detected,
+            )
+        stored.write_identity(identity)
 
     def _find_stored_voice(self, voices: list[StoredVoice]) -> StoredVoice | None:
         """Return the only stored voice that is this one, or else add notices."""
-        voices = [voice for voice in voices if voice.key != SAMPLE_KEY]
-        for voice in voices:
-            is_linked = voice.identity and voice.identity.paths == self._identity.paths
-            if is_linked and self._match_voice(voice) is Match.SAME:
-                return voice
-        matches = {voice: match for voice in voices if (match := self._match_voice(voice))}
+        matches = {
+            voice: match
+            for voice in voices
+            if voice.key != SAMPLE_KEY and (match := self._matcher.match_voice(voice))
+            if voice.ratings.total != 0
+        }
         same = [voice for voice, match in matches.items() if match is Match.SAME]
-        if len(same) == 1:
-            return same[0]
-        for voice, match in matches.items():
-            is_narrowed = match is Match.ALL_SPEAKERS and self._identity.is_speaker_detected
-            is_extended = match is Match.OWNER or (match is Match.FIRST_FILE and len(matches) == 1)
-            # A copy, unlike a shared database, keeps other people's text out of the smaller voice.
-            if is_narrowed or is_extended:
-                with suppress(StorageError):
-                    records = _load_records(voice.database_path)
-                    if not is_narrowed or self._matcher.contains_all(records.entries):
-                        choices = () if is_narrowed else records.choices
-                        self._copied_records.append(records._replace(choices=choices))
-                        continue
-            self.notices.append(self._describe_candidate(voice, match))
+        unmoved = [v for v in same if v.identity and v.identity.paths == self._identity.paths]
+        if unmoved or len(same) == 1:
+            return (unmoved or same)[0]
+        closest = sorted(matches, key=lambda voice: matches[voice].value)[:_MAX_NOTICE_COUNT]
+        self.notices = [self._describe_candidate(voice, matches[voice]) for voice in closest]
         return None
-
-    def _match_voice(self, stored: StoredVoice) -> Match | None:
-        try:
-            match = self._matcher.match_voice(stored)
-        except OSError:
-            return None
-        return match if match and stored.ratings.total != 0 else None
 
     def _describe_candidate(self, stored: StoredVoice, match: Match) -> Message:
         count = stored.ratings.total
@@ -149,6 +163,9 @@ class DatabaseLocator:
         attach = t"To copy them to this voice, use {'attach_ratings':option} {path}"
         if match is Match.ALL_SPEAKERS:
             return t"{ratings} of this source can be opened with {'all_speakers':option}. {attach}"
+        if match is Match.REPLACED:
+            name = self._config.name
+            return t"{name} no longer has the text of its {ratings.lower()}. {attach}"
         paths = map(Path, stored.identity.paths[:3] if stored.identity else ())
         names = (
             ", ".join(format_name(path.name, self._options) for path in paths) or "a similar text"

@@ -1,16 +1,16 @@
 """Ratings follow their voice, and never a different text."""
 
 import hashlib
+import json
 import os
 import shlex
 import shutil
 import sys
-import time
 from pathlib import Path
 
 import pytest
 
-from engine import Options, StorageError, Voice
+from engine import Options, StorageError, Voice, list_voices
 from engine.export import write_export
 from tests.support.processes import SAMPLE_PATH
 from tests.support.ratings import make_quote
@@ -54,20 +54,30 @@ def rate_voice(*sources, **options):
         return Path(voice.stats().ledger)
 
 
-@pytest.fixture(params=["current", "release 0.1.0"])
+def remove_signatures(database):
+    """Leave voice.json as release 0.2.0 wrote it."""
+    identity = json.loads((path := database.parent / "voice.json").read_text())
+    del identity["signatures"]
+    path.write_text(json.dumps(identity))
+
+
+@pytest.fixture(params=["current", "release 0.2.0"])
 def rate_sources(request):
-    """`rate_voice`, optionally leaving the data as release 0.1.0 did: without voice.json."""
-
-    def rate_in_format(*sources, **options):
+    def rate_as_release(*sources, **options):
+        database = rate_voice(*sources, **options)
         if request.param != "current":
-            # That release's default byline was the file names.
-            options["byline"] = " & ".join(Path(source).name for source in sources)
-        path = rate_voice(*sources, **options)
-        if request.param != "current":
-            (path.parent / "voice.json").unlink()
-        return path
+            remove_signatures(database)
+        return database
 
-    return rate_in_format
+    return rate_as_release
+
+
+def assert_only_notice(database, *sources, **options):
+    """Assert that the voice is unrated, and that the ratings of `database` remain reachable."""
+    good_count, notices = get_status(*sources, **options)
+    assert good_count == 0
+    assert any(notice.endswith(f"attach_ratings {database}") for notice in notices)
+    assert str(database) in [voice.ledger for voice in list_voices()]
 
 
 @pytest.mark.parametrize("destination", ["old/b.txt", "old/sub/a.txt", "new/b.txt", "b.txt"])
@@ -76,9 +86,7 @@ def test_ratings_follow_moved_file(rate_sources, destination):
     rate_sources(source)
     Path(destination).parent.mkdir(exist_ok=True)
     source.rename(destination)
-    assert get_status(destination) == (3, [])
-    write_text(destination, 1)
-    assert get_status(destination) == (3, [])
+    assert get_status(destination) == get_status(destination) == (3, [])
 
 
 def test_ratings_follow_file_that_was_edited_and_moved(rate_sources):
@@ -86,6 +94,58 @@ def test_ratings_follow_file_that_was_edited_and_moved(rate_sources):
     Path("b.txt").write_text(Path("a.txt").read_text() + "\n\nThis sentence is new.")
     Path("a.txt").unlink()
     assert get_status("b.txt") == (3, [])
+
+
+@pytest.mark.parametrize(
+    "paragraphs",
+    [TEXTS[0][::-1], PARAGRAPHS, TEXTS[0][: len(TEXTS[0]) // 4], [*TEXTS[0][3:], *TEXTS[1][:3]]],
+    ids=["reordered", "extended", "trimmed", "edited"],
+)
+def test_edited_file_keeps_ratings(paragraphs):
+    rate_voice(write_text("a.txt", 0))
+    Path("a.txt").write_text("\n\n".join(paragraphs))
+    assert get_status("a.txt") == (3, [])
+
+
+@pytest.mark.parametrize("other_count", [0, 1, 13])
+def test_replaced_text_has_no_ratings_until_restored(rate_sources, other_count):
+    others = [Path(f"other-{index}.txt") for index in range(other_count)]
+    for index, path in enumerate(others):
+        path.write_text("\n\n".join(TEXTS[2][index::other_count]))
+    database = rate_sources(write_text("a.txt", 0), *others, weight=(99, *[1] * other_count))
+    assert_only_notice(database, write_text("a.txt", 1), *others)
+    assert [voice.is_available for voice in list_voices()] == [True, False]
+    assert get_status(write_text("a.txt", 0), *others) == (3, [])
+
+
+def test_ratings_of_replaced_text_can_be_attached():
+    database = rate_voice(write_text("a.txt", 0))
+    get_status(write_text("a.txt", 1), attach_ratings=str(database))
+    assert get_status("a.txt") == (3, [])
+
+
+@pytest.mark.parametrize("names", [("a.txt", "b.txt"), ("b.txt", "a.txt")])
+def test_ratings_follow_renamed_file_whose_path_was_reused(rate_sources, names):
+    rate_sources(write_text("a.txt", 0))
+    Path("a.txt").rename("b.txt")
+    write_text("a.txt", 1)
+    assert {name: get_status(name)[0] for name in names} == {"a.txt": 0, "b.txt": 3}
+
+
+def test_copy_does_not_take_ratings_of_edited_original(rate_sources):
+    database = rate_sources(write_text("a.txt", 0))
+    shutil.copy("a.txt", "b.txt")
+    Path("a.txt").write_text(Path("a.txt").read_text() + "\n\nThis sentence is new.")
+    assert_only_notice(database, "b.txt")
+    assert get_status("a.txt") == (3, [])
+
+
+def test_format_1_ratings_stay_with_path_and_text():
+    database = rate_voice(write_text("a.txt", 0))
+    (database.parent / "voice.json").unlink()
+    assert_only_notice(database, Path("a.txt").rename("b.txt"))
+    assert_only_notice(database, write_text("a.txt", 1))
+    assert get_status(write_text("a.txt", 0)) == (3, [])
 
 
 def test_ratings_without_source_pieces_follow_moved_file():
@@ -119,30 +179,31 @@ def test_ratings_follow_renamed_mashup_source(rate_sources):
     assert get_status("a.txt", Path("b.txt").rename("c.txt")) == (3, [])
 
 
-def test_ratings_follow_files_added_to_pattern(rate_sources):
-    rate_sources(write_text("posts/a.txt", 0), write_text("posts/b.txt", 1))
-    for index, name in enumerate("cd", 2):
-        write_text(f"posts/{name}.txt", index)
-        assert get_status(*Path("posts").glob("*.txt")) == (3, [])
-    assert get_status("posts/a.txt", "posts/b.txt") == (3, [])
+@pytest.mark.parametrize("rated_count", [1, 2])
+def test_added_source_makes_another_voice(rate_sources, rated_count):
+    paths = [write_text(f"posts/{index}.txt", index) for index in range(rated_count)]
+    database = rate_sources(*paths)
+    assert_only_notice(database, *paths, added := write_text("posts/added.txt", 3))
+    rate_voice(*paths, added)
+    assert get_status(*paths) == get_status(*paths, added) == (3, [])
 
 
-def test_ratings_are_copied_when_pattern_grows_from_one_file(rate_sources):
-    rate_sources(write_text("posts/a.txt", 0))
-    write_text("posts/b.txt", 1)
-    assert get_status(*Path("posts").glob("*.txt")) == (3, [])
-    rate_voice(*Path("posts").glob("*.txt"))
-    write_text("posts/c.txt", 2)
-    assert (get_status(*Path("posts").glob("*.txt")), get_status("posts/a.txt")) == (
-        (6, []),
-        (3, []),
-    )
+@pytest.mark.parametrize("kept_count", [1, 2])
+def test_removed_source_makes_another_voice(rate_sources, kept_count):
+    *kept, removed = (write_text(f"{index}.txt", index) for index in range(kept_count + 1))
+    database = rate_sources(*kept, removed)
+    removed.unlink()
+    assert_only_notice(database, *kept)
 
 
-def test_mashup_with_one_of_several_new_files_starts_unrated(rate_sources):
-    rate_sources(write_text("a.txt", 0))
-    write_text("c.txt", 2)
-    assert get_status("a.txt", write_text("b.txt", 1))[0] == 0
+def test_database_that_release_0_2_shared_belongs_to_its_larger_mashup():
+    paths = [write_text(f"{index}.txt", index) for index in range(3)]
+    smaller, larger = rate_voice(*paths[:2]), rate_voice(*paths)
+    remove_signatures(larger)
+    (larger.parent / "voice.json").replace(smaller.parent / "voice.json")
+    larger.replace(smaller)
+    assert_only_notice(smaller, *paths[:2])
+    assert get_status(*paths) == (3, [])
 
 
 def test_export_matched_by_pattern_is_skipped():
@@ -164,18 +225,10 @@ def test_notices_follow_skipped_files_of_cached_source():
     assert get_status("posts") == (0, [])
 
 
-def test_larger_mashup_of_existing_files_gets_only_notice(rate_sources):
-    paths = [write_text(f"{name}.txt", index) for index, name in enumerate("abc")]
-    time.sleep(0.02)  # longer than the resolution of file timestamps
-    rate_sources(*paths[:2])
-    count, notices = get_status(*paths)
-    assert (count, len(notices)) == (0, 1)
-
-
 def test_ratings_move_into_directory_when_input_is_added(rate_sources):
     write_text("posts/a.txt", 0)
     rate_sources("posts")
-    write_text("posts/input", 1)
+    write_text("posts/input", 0)
     assert get_status("posts") == get_status("posts") == (3, [])
     Path("posts/input").unlink()
     assert get_status("posts")[0] == 3
@@ -251,14 +304,9 @@ def test_detected_owner_keeps_ratings_of_own_words(rate_sources):
     assert get_status("mail.mbox") == get_status("mail.mbox", speaker="Ann Lee") == (3, [])
 
 
-def test_all_speakers_gets_copy_of_detected_owners_ratings():
+def test_all_speakers_gets_notice_of_detected_owners_ratings():
     write_mailbox("mail.mbox", has_owner=True)
-    rate_voice("mail.mbox")
-    rate_voice("mail.mbox", all_speakers=True)
-    assert (get_status("mail.mbox"), get_status("mail.mbox", all_speakers=True)) == (
-        (3, []),
-        (6, []),
-    )
+    assert_only_notice(rate_voice("mail.mbox"), "mail.mbox", all_speakers=True)
 
 
 @pytest.mark.parametrize(

@@ -32,7 +32,10 @@ def _format_text(voice: VoiceSummary) -> str:
         for item in value if isinstance(value, tuple) else [value]:
             command += [format_flag(name)] if item is True else [format_flag(name), str(item)]
     counts = f"{format_rating_counts(voice.ratings)}; {voice.queue_length:,} queued"
-    missing = f"sources not found: {shlex.join(voice.sources) or 'unknown'}; see {voice.ledger}"
+    missing = (
+        f"text not found at {shlex.join(voice.sources) or 'an unknown path'}; "
+        f"use --attach-ratings {shlex.quote(voice.ledger)}"
+    )
     lines = (
         f"{voice.error or counts}; last used {voice.last_used.astimezone():%Y-%m-%d %H:%M}",
         shlex.join(command) if voice.is_available else missing,
