@@ -40,7 +40,7 @@ def join_bylines(bylines: Iterable[str]) -> str:
 
 def _redact_name(name: str, options: Options) -> str:
     name = sanitize_text(name)
-    return name if options.keep_contacts else readers.redact_contacts(name).strip()
+    return name if options.keep_contacts else readers.redact_name(name).strip()
 
 
 def _capitalize_words(name: str) -> str:

@@ -24,9 +24,9 @@ from engine.readers.document import Document, ReadResult
 from engine.text import grammar, languages, punctuation
 from engine.text.normalization import normalize_case, split_words
 from engine.text.segmenter import SegmentedText, split_sentences
+from engine.text.sentence_filter import sample_texts
 from engine.text.tokenizer import DEFAULT_PATTERNS, ProtectedPatterns, tokenize
 
-_SAMPLE_PARAGRAPHS = 200
 _MIN_POST_COUNT = 30
 _MAX_POST_CHARS, _MAX_UNSPACED_POST_CHARS = 280, 140
 
@@ -119,9 +119,7 @@ def build_corpus(
 
 
 def sample_paragraphs(documents: Sequence[Document]) -> list[str]:
-    paragraphs = list(chain.from_iterable(document.paragraphs for document in documents))
-    step = max(1, len(paragraphs) // _SAMPLE_PARAGRAPHS)
-    return [paragraph[:1000] for paragraph in paragraphs[::step]]
+    return sample_texts([*document.paragraphs for document in documents])
 
 
 def _measure_post_chars(sample: Sequence[str], language: str) -> int | None:

@@ -4,9 +4,9 @@ from dataclasses import replace
 from functools import lru_cache
 
 from engine.common.quote import Piece, Quote
-from engine.readers import redact_contacts
+from engine.readers import redact_contacts, redact_name
 
-_redact_name = lru_cache(redact_contacts)
+_redact_name = lru_cache(redact_name)
 
 
 def redact_quote(quote: Quote, byline: str) -> Quote:

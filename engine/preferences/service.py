@@ -12,7 +12,7 @@ from engine.corpus.collection import CorpusCollection
 from engine.preferences.context import FeatureContext
 from engine.preferences.distributions import LengthDistribution, StarterDistribution
 from engine.preferences.state import RatingState
-from engine.readers import redact_contacts
+from engine.readers import redact_name
 from engine.storage.entry import Entry, get_timestamp
 from engine.storage.locator import DatabaseLocator
 from engine.storage.records import Choice, Records, find_choice_ids
@@ -135,7 +135,7 @@ class RatingService:
         records, options = self.repository.load(), self._settings.options
         if not options.keep_contacts:
             bylines = {entry.byline for entry in records.entries} - {options.byline}
-            redacted = {byline: redact_contacts(byline) for byline in bylines}
+            redacted = {byline: redact_name(byline) for byline in bylines}
             for entry in records.entries:
                 entry.byline = redacted.get(entry.byline, entry.byline)
         return records

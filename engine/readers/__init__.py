@@ -11,7 +11,7 @@ from engine.common.progress import ProgressCallback, ignore_progress
 from engine.readers.document import ContentFilter, Document, ReadResult
 from engine.readers.errors import wrap_read_errors
 from engine.readers.listing import FileListing, list_files
-from engine.readers.redaction import redact_contacts
+from engine.readers.redaction import redact_contacts, redact_name
 from engine.readers.size_limit import MAX_SOURCE_BYTES, SizeLimit
 lazy from engine.readers.decoding import decode_text
 lazy from engine.readers.input_file import format_input_file
@@ -29,6 +29,7 @@ __all__ = [
     "read_source",
     "read_text",
     "redact_contacts",
+    "redact_name",
 ]
 
 

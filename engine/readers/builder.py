@@ -7,7 +7,7 @@ from typing import Any
 
 from engine.readers.document import ContentFilter, Document
 from engine.readers.errors import ReadError
-from engine.readers.redaction import redact_contacts, redact_in_place
+from engine.readers.redaction import Redactor, redact_name
 from engine.readers.size_limit import SizeLimit
 from engine.readers.speakers import Speaker, SpeakerIndex, SpeakerSelection
 
@@ -18,7 +18,6 @@ type CompanionLoader = Callable[[str, Callable[[str], Any]], Any]
 """Given a relative path and a parser, returns the parsed text of that file, or None if absent."""
 
 _MAX_PROGRESS_REPORTS = 50
-_REDACTED_LABEL = "links and contacts"
 
 
 class DocumentBuilder:
@@ -100,7 +99,7 @@ class DocumentBuilder:
         if selection and (self.content_filter.speaker or (self.is_private and turns)):
             turns = [turn for turn in turns if turn[0] in selection.speakers]
             if not turns:
-                label = redact_contacts(f'"{selection.label}"') or "of that name"
+                label = redact_name(f'"{selection.label}"') or "of that name"
                 raise ReadError(f"it has no speaker {label}")
             self.count_skipped("turns of other speakers", len(self._turns) - len(turns))
             document.speaker_aliases = selection.aliases
@@ -115,18 +114,13 @@ class DocumentBuilder:
 
     def _redact_document(self, selection: SpeakerSelection | None) -> None:
         document, removes_contacts = self.document, not self.content_filter.keep_contacts
-        count = redact_in_place(
-            document.paragraphs, removes_contacts=removes_contacts, is_message=self.has_messages
-        )
-        if removes_contacts and self.is_private:
-            count += self.speaker_index.remove_surnames(document.paragraphs, selection)
-        if count:
-            self.count_skipped(_REDACTED_LABEL, count)
-            document.paragraphs = list(filter(None, document.paragraphs))
+        has_names = removes_contacts and self.is_private
+        name_index = self.speaker_index.get_name_index(selection) if has_names else {}
+        redactor = Redactor(removes_contacts, self.has_messages, name_index)
+        document.paragraphs = redactor.redact_paragraphs(document.paragraphs)
+        document.skipped += redactor.counts
         words = {*row for _, row in document.counts} if removes_contacts else set()
-        if contacts := {
-            word for word in words if not word.isalpha() and redact_contacts(word) != word
-        }:
+        if contacts := {word for word in words if not word.isalpha() and redact_name(word) != word}:
             rows = [row for row in document.counts if contacts.isdisjoint(row[1])]
-            self.count_skipped(_REDACTED_LABEL, len(document.counts) - len(rows))
+            self.count_skipped("rows with contacts", len(document.counts) - len(rows))
             document.counts = rows

@@ -1,22 +1,24 @@
 """The redaction stage. Its patterns are compiled only when a text passes the prefilter."""
 
 import re
+from collections import Counter
+from dataclasses import dataclass, field
 
-lazy from engine.readers import contacts, phone_numbers
+lazy from engine.readers import contacts, phone_numbers, postal_addresses, surnames
+lazy from engine.text.sentence_filter import remove_sentences
 
-STREET_TYPES = (
-    "Street|St|Road|Rd|Avenue|Ave|Lane|Ln|Drive|Dr|Boulevard|Blvd|Court|Ct|Place|Pl|Way|Terrace"
-    "|Close|Crescent|Square|Gardens|Grove|Highway|Hwy|Parkway|Pkwy|Circle|Row|Mews|Hill|Park|Trail"
-)
+# The segmenter takes it for a capitalized word.
+_CONTACT_MARKER = "X\uffff"
 # Each alternative follows one digit, which the regex engine finds fastest.
-_DOCUMENT_ADDRESS_HINT = (
-    rf"[0-9](?:\w{{0,2}},?\s(?:[\w.'’-]++\s){{0,4}}?(?:(?=[A-Z])(?i:{STREET_TYPES})"
-    r"|street|st|road|rd|avenue|ave|lane|[Rr]ue)\b|\d{4}|[A-Z]|,\s\d{4}\s[A-Z]"
+_ADDRESS_HINT = (
+    r"[0-9](?:[A-Za-z]?,?\s(?:[A-ZÀ-Þ\d]|rue\b|\w++\s(?:st|road|rd|ave|lane))|\d{4}|[A-Z]"
     r"|(?<=\s.)(?<=(?i:box|ach|aße|sse|tr\.|weg)..))"
 )
+# The tokenizer deletes these, which would rejoin a contact that they split.
+_INVISIBLE = r"[\xad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]"
 _MIN_PHONE_DIGITS = 7
 _BATCH_SIZE = 32
-_MIN_CHUNK_CHARS, _MAX_CHUNK_CHARS = 500, 2000
+_MIN_CHUNK_CHARS = 500
 # No contact spans this boundary, which follows a word that is too long to be an abbreviation.
 _SENTENCE_BOUNDARY = r"\. (?<=[a-z]{6}\. )(?=[A-Z])"
 # Besides ASCII digits, the UTF-8 lead bytes of Arabic, Indic and full-width ones.
@@ -25,57 +27,88 @@ _OTHER_BYTES = bytes(byte for byte in range(256) if byte not in _DIGIT_BYTES)
 
 
 def redact_contacts(text: str) -> str:
-    """Return `text` without addresses, phone numbers and @ mentions. It may be empty."""
-    texts = [text]
-    redact_in_place(texts, removes_contacts=True, is_message=False)
-    return texts[0]
+    """Return the prose `text` without mentions and sentences with contacts. It may be empty."""
+    return "".join(Redactor().redact_paragraphs([text]))
 
 
-def redact_in_place(texts: list[str], *, removes_contacts: bool, is_message: bool) -> int:
-    """Redact each of `texts`, and return the number of changes. A message also loses its links."""
-    total_count = 0
-    for start in range(0, len(texts), _BATCH_SIZE):
-        batch = texts[start : start + _BATCH_SIZE]
-        joined = "".join(batch)
-        has_digits = removes_contacts and _count_digits(joined) > 0
-        if not (has_digits or is_message or _has_at_sign(joined)):
-            continue
-        for index, text in enumerate(batch, start):
-            digit_count = _count_digits(text) if has_digits else 0
-            is_long = digit_count and len(text) > _MAX_CHUNK_CHARS
-            if is_long and len(chunks := _split_chunks(text)) > 1:
-                if count := redact_in_place(chunks, removes_contacts=True, is_message=is_message):
-                    texts[index], total_count = " ".join(filter(None, chunks)), total_count + count
-                continue
-            may_have_phone = digit_count >= _MIN_PHONE_DIGITS and phone_numbers.has_candidate(text)
-            may_have_address = digit_count > 0 and _may_have_address(text, is_message)
-            may_have_link = is_message and ("/" in text or "=" in text or "www." in text.lower())
-            may_have_mention = removes_contacts and _has_at_sign(text)
-            if may_have_phone or may_have_address or may_have_link or may_have_mention:
-                texts[index], count = contacts.remove_contacts(
-                    text, removes_contacts, is_message, may_have_phone, may_have_address
-                )
-                total_count += count
-    return total_count
+def redact_name(name: str) -> str:
+    """Return a file name or byline, which has no sentences, with its contacts removed in place."""
+    marked = Redactor().mark_contacts(name)
+    if _count_digits(marked) >= _MIN_PHONE_DIGITS:
+        marked = phone_numbers.replace_phone_numbers(marked, _CONTACT_MARKER, is_strict=True)
+    if _CONTACT_MARKER not in marked:
+        return marked
+    return contacts.close_gaps(marked.replace(_CONTACT_MARKER, contacts.MARKER))
 
 
-def _split_chunks(text: str) -> list[str]:
-    """Split `text` at some of its sentence boundaries, so that the prefilter rejects most of it."""
-    pattern, chunks, start = re.compile(_SENTENCE_BOUNDARY), [], 0
-    while boundary := pattern.search(text, start + _MIN_CHUNK_CHARS):
-        chunks.append(text[start : boundary.end() - 1])
-        start = boundary.end()
-    return [*chunks, text[start:]]
+@dataclass
+class Redactor:
+    """With `is_message`, links and doubtful contacts are also removed. `counts` is by label."""
+
+    removes_contacts: bool = True
+    is_message: bool = False
+    name_index: surnames.NameIndex = field(default_factory=dict)
+    counts: Counter[str] = field(default_factory=Counter)
+
+    def redact_paragraphs(self, paragraphs: list[str]) -> list[str]:
+        """Return the `paragraphs` that retain a sentence."""
+        results = []
+        for start in range(0, len(paragraphs), _BATCH_SIZE):
+            joined = "".join(batch := paragraphs[start : start + _BATCH_SIZE])
+            is_candidate = self.is_message or _has_at_sign(joined) or _count_digits(joined)
+            results += map(self._mark_chunks, batch) if is_candidate else batch
+        if indices := [index for index, text in enumerate(results) if _CONTACT_MARKER in text]:
+            texts, self.counts["sentences with contacts"] = remove_sentences(
+                [results[index] for index in indices], lambda sentence: _CONTACT_MARKER in sentence
+            )
+            for index, text in zip(indices, texts, strict=True):
+                results[index] = text
+        return list(filter(None, results))
+
+    def mark_contacts(self, text: str) -> str:
+        """Replace each contact with `_CONTACT_MARKER`, and remove mentions and links."""
+        visible = text
+        if not text.isprintable() and not text.isascii():
+            visible = re.sub(r"[\u2066\u2067]", "\u2068", re.sub(_INVISIBLE, "", text))
+        marked, has_at_sign = visible, self.removes_contacts and _has_at_sign(visible)
+        if has_at_sign:
+            marked = contacts.replace_email_addresses(marked, _CONTACT_MARKER)
+        if has_at_sign or (self.is_message and re.search(r"[/=]|(?i:www\.)", marked)):
+            linked, marked = (
+                marked,
+                contacts.remove_references(
+                    marked, removes_mentions=self.removes_contacts, removes_links=self.is_message
+                ),
+            )
+            self.counts["links and mentions"] += marked != linked
+        digit_count, is_strict = self.removes_contacts and _count_digits(marked), self.is_message
+        # Most file names have no space, and so do not compile the pattern.
+        if digit_count and " " in marked and (is_strict or re.search(_ADDRESS_HINT, marked)):
+            marked = postal_addresses.replace_postal_addresses(
+                marked, _CONTACT_MARKER, is_strict=is_strict
+            )
+        if digit_count >= _MIN_PHONE_DIGITS and phone_numbers.has_candidate(marked):
+            marked = phone_numbers.replace_phone_numbers(
+                marked, _CONTACT_MARKER, is_strict=is_strict
+            )
+        if self.name_index:
+            marked = surnames.replace_names(marked, _CONTACT_MARKER, self.name_index)
+        return text if marked == visible else marked
+
+    def _mark_chunks(self, text: str) -> str:
+        """Split `text` at some sentence boundaries, so that the prefilter rejects most of it."""
+        if not (self.is_message or _has_at_sign(text) or _count_digits(text)):
+            return text
+        pattern, chunks, start = re.compile(_SENTENCE_BOUNDARY), [], 0
+        while boundary := pattern.search(text, start + _MIN_CHUNK_CHARS):
+            chunks.append(self.mark_contacts(text[start : boundary.end() - 1]))
+            start = boundary.end()
+        return " ".join([*chunks, self.mark_contacts(text[start:])])
 
 
 def _count_digits(text: str) -> int:
     # Several times faster than a regular expression search for a digit.
     return len(text.encode(errors="ignore").translate(None, _OTHER_BYTES))
-
-
-def _may_have_address(text: str, is_message: bool) -> bool:
-    # Most file names have no space, and so do not compile the pattern.
-    return " " in text and (is_message or bool(re.search(_DOCUMENT_ADDRESS_HINT, text)))
 
 
 def _has_at_sign(text: str) -> bool:

@@ -18,7 +18,7 @@ from engine.readers.decoding import decode_text
 from engine.readers.document import ContentFilter, ReadResult
 from engine.readers.errors import ReadError, describe_error
 from engine.readers.listing import list_files, locate_companion
-from engine.readers.redaction import redact_contacts
+from engine.readers.redaction import redact_name
 from engine.readers.size_limit import SizeLimit
 from engine.readers.speakers import SpeakerIndex, SpeakerSelection
 lazy from engine.readers import file_selection
@@ -41,7 +41,7 @@ class SourceReader:
     ) -> None:
         self._source, self._filter = source, content_filter
         self._report = partial(progress, sanitize_text(f"Reading {Path(source).name or source}"))
-        self._redact = str if content_filter.keep_contacts else redact_contacts
+        self._redact = str if content_filter.keep_contacts else redact_name
         self._attachment_names: set[str] = set()
         self._directory_name = ""
         self._is_collection = False

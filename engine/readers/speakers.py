@@ -105,8 +105,8 @@ class SpeakerIndex:
             counts,
         )
 
-    def remove_surnames(self, texts: list[str], selection: SpeakerSelection | None) -> int:
-        """Remove from `texts` the surnames of all but `selection`, and return their count."""
+    def get_name_index(self, selection: SpeakerSelection | None) -> surnames.NameIndex:
+        """Return the names of all but `selection`, which is the same for every file."""
         if self._name_index is None:
             own_aliases = selection.aliases if selection else ()
             self._name_index = surnames.build_name_index(
@@ -115,7 +115,7 @@ class SpeakerIndex:
                 if speaker.key not in own_aliases
                 and normalize_name(speaker.name) not in own_aliases
             )
-        return surnames.remove_surnames(texts, self._name_index)
+        return self._name_index
 
     def _detect_owner(self, speakers: list[Speaker]) -> set[Speaker]:
         keys = set(self.owner_keys)

@@ -72,7 +72,7 @@ def test_quote_being_posted_is_not_posted_by_another(voice, other_voice, change)
 
 
 def test_constraints_skip_and_contacts_are_redacted(voice, entries):
-    voice.rate(make_quote("Write to ann@example.org now."), "good")
+    voice.rate(make_quote("Write to @ann now."), "good")
     voice.rate(make_quote("We won " + "and won " * 9 + "again."), "good")
     voice.options = Options(ban=("ben",), max_chars=40)
     *names, redacted = post_all(voice)

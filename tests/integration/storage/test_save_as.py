@@ -61,7 +61,7 @@ def test_grown_files_include_ratings_that_are_counted_once(source):
 def grown_directory(source):
     with Voice.open(source) as voice:
         voice.rate(make_quote("Zebras won the game."), "good")
-        voice.rate(make_quote("zoe@example.com wrote about the game."), "good")
+        voice.rate(make_quote("@zoe_k: we wrote about the game."), "good")
         return voice.save_as("grown")
 
 

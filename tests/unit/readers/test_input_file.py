@@ -53,4 +53,4 @@ def test_appended_text_is_read(read_paragraphs):
 
 def test_verbatim_text_is_redacted(read_paragraphs):
     text = format_input_file(["CHAPTER I", "Write to ann@example.com soon."])
-    assert read_paragraphs("input", text) == ["CHAPTER I", "Write soon."]
+    assert read_paragraphs("input", text) == ["CHAPTER I"]

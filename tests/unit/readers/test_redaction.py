@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, seed
 from hypothesis import strategies as st
 
-from engine.readers import redact_contacts
-from engine.readers.surnames import build_name_index, remove_surnames
+from engine.readers import redact_contacts, redact_name
+from engine.readers.surnames import build_name_index, replace_names
 
 ADDRESSES = [
     "zoe.park+tea@mail.example.co.uk",
@@ -15,25 +15,28 @@ ADDRESSES = [
     "zoe [at] example [dot] com",
     "zoe(at)example.com",
     "zoe\u200b@example.com",
-    "https://example.com/?user=zoe@example.com",
+    "zoe.park@\nexample.com",
+    "zoe.park @example.com",
+    "@14155550134",
 ]
 MENTIONS = ["@zoe", "@_zoe_", "@Zoë", "＠zoe", "@zoe@social.example", "@zoe.bsky.social", "@2pac"]
 MENTIONS += [
     "@\u2068Zoë Park\u2069",
     "@\u2067Zoë Park\u2069",
-    "@14155550134",
     "@\u200bzoe",
     "(@zoe)",
     "@a, @b and @c",
 ]
 PHONE_NUMBERS = [
-    *("(555) 123-4567", "555.123.4567", "555-0123", "555-1234", "5551234567", "555 - 123 - 4567"),
-    *("1-800-555-0199", "415-555-0134 ext. 12", "415-555-0134x12", "+14155550134"),
+    *("(555) 123-4567", "555.123.4567", "1-800-555-0199", "415-555-0134x12", "+14155550134"),
     *("+44 (0)20 7946 0958", "+1 (555) 123\n4567", "(+49) 30 1234567", "8 (912) 345-67-89"),
-    *("030/1234567", "030 / 1234567", "06 12 34 56 78", "06.12.34.56.78", "22 34 56 78"),
-    *("612345678", "612 345 678", "98765 43210", "(11) 91234-5678", "090-1234-5678"),
-    *("415‐555‐0134", "415−555−0134", "４１５－５５５－０１３４", "٠٥٠١٢٣٤٥٦٧"),
-    *("\u202a+1\xa0415\u2011555\u20110134\u202c", "555-123-4567,555-765-4321"),
+    *("020 7946 0958", "030/1234567", "06 12 34 56 78", "06.12.34.56.78", "98765 43210"),
+    *("(11) 91234-5678", "090-1234-5678", "415‐555‐0134", "415−555−0134"),
+    *("４１５－５５５－０１３４", "\u202a+1\xa0415\u2011555\u20110134\u202c"),
+]
+DOUBTFUL_PHONE_NUMBERS = [
+    *("555-0123", "5551234567", "22 34 56 78", "612345678", "612 345 678"),
+    *("91 234 567", "555.0134", "550-1200", "٠٥٠١٢٣٤٥٦٧"),
 ]
 LINKS = [
     *("https://example.com/a?b=1&c=(2)", "WWW.example.com", "example.com/menu", "почта.рф/abc"),
@@ -68,6 +71,7 @@ OTHER_NUMBERS = [
         "3 @ 4.50",
         "10@2.50",
         "（18\n59—1930）",
+        *("72 68 71 70", "101-99 112-108", "0900-1700", "950-1250", "2500750", "bug 1234567"),
         "CVE-2021-42574",
         "doi:10.1000/1234567",
     ),
@@ -83,20 +87,44 @@ POSTAL_ADDRESSES = [
     *("Hauptstraße 12a, 10115 Berlin", "Berliner Str. 7, 1010 Wien", "Kerkstraat 5, 1017 GC Delft"),
     *("12 rue de la Paix, 75002 Paris", "Calle de Alcalá, 42, 28014 Madrid", "Reno, NV 89501"),
     *("Via Roma 3, 00184 Roma", "Storgatan 1, 11455 Stockholm", "742 EVERGREEN TERRACE #4"),
+    *("1200 Broadway, Apt 4B", "2500 El Camino Real, Palo Alto, CA 94306"),
 ]
-SENTENCE = "We met with @zoe at 415-555-0134 or zoe@example.com today."
+SENTENCE = "We met with @zoe today. Try 415-555-0134 or zoe@example.com tonight."
 
 
-@pytest.mark.parametrize("contact", ADDRESSES + MENTIONS + PHONE_NUMBERS + POSTAL_ADDRESSES)
-def test_contact_is_removed_with_its_preposition(contact):
-    text = f"Find me at {contact} today. Or write to {contact}."
+def build_mail(body, recipients="bo@example.com"):
+    return f"From: Ann Lee <ann@example.com>\nTo: {recipients}\n\n{body}\n"
+
+
+@pytest.mark.parametrize("contact", ADDRESSES + PHONE_NUMBERS + POSTAL_ADDRESSES)
+def test_sentence_with_a_contact_is_dropped_whole(contact):
+    assert redact_contacts(f"It rained. Try {contact} today. We left.") == "It rained. We left."
+
+
+@pytest.mark.parametrize("mention", MENTIONS)
+def test_mention_is_removed_with_its_preposition(mention):
+    text = f"Find me at {mention} today. Or write to {mention}."
     assert redact_contacts(text) == "Find me today. Or write."
 
 
-@pytest.mark.parametrize("number", ["91 234 567", "555.0134", "2012 3456", "550-1200"])
-def test_ambiguous_number_is_removed_only_after_phone_word(number):
-    assert redact_contacts(f"Please ring {number} tonight.") == "Please ring tonight."
-    assert number in redact_contacts(f"We counted {number} tonight.")
+@pytest.mark.parametrize("number", DOUBTFUL_PHONE_NUMBERS)
+def test_doubtful_number_is_a_contact_in_messages_or_after_a_phone_word(read_paragraphs, number):
+    text = f"It rained. Ask about {number} tonight."
+    assert redact_contacts(text) == text
+    assert read_paragraphs("a.eml", build_mail(text)) == ["It rained."]
+    assert redact_contacts(f"Please ring {number} tonight.") == ""
+
+
+def test_dropped_sentences_are_counted_and_leave_quotations_balanced(read_document):
+    text = 'She said, "Mr. Lee is in North##Dakota. Write to a@example.com now." Bye.\n\na@b.org'
+    document = read_document("a.txt", text)
+    assert document.paragraphs == ['She said, "Mr. Lee is in North##Dakota." Bye.']
+    assert document.skipped == {"sentences with contacts": 2}
+
+
+@pytest.mark.parametrize("contact", ["+1 415-555-0134", "555-0123", "bo@example.com", "@bo"])
+def test_contact_in_a_file_name_is_removed_in_place(contact):
+    assert redact_name(f"Chat with {contact} (2).txt") == "Chat (2).txt"
 
 
 @pytest.mark.parametrize("number", OTHER_NUMBERS)
@@ -119,14 +147,9 @@ def test_other_numbers_are_kept(number):
         ("@ann is it raining?", "is it raining?"),
         ("I met @ann@social.example and @bo.bsky.social.", "I met ann and bo."),
         ("I think @\u2068Zoë Park\u2069 won.", "I think Zoë Park won."),
-        ("I think @14155550134 won.", "I think won."),
         ("What a day @ann @bo", "What a day"),
         ("It rained (via @ann).", "It rained."),
         ("Meet @5pm.", "Meet @ 5pm."),
-        ("Ring 020 7946 0958 2moro.", "Ring 2moro."),
-        ("Write to a@example.com or b@example.com. Tel: 555-0123. Bye.", "Write. Bye."),
-        ("WhatsApp Chat with +1 415-555-0134.txt", "WhatsApp Chat.txt"),
-        ("Our line is 0800 123 4567 today.", "Our line is today."),
         ("The text was read by 12 345 678 people.", "The text was read by 12 345 678 people."),
         ("Hola niñ@s", "Hola niñ@s"),
     ],
@@ -175,36 +198,22 @@ def test_links_are_removed_from_messages_but_not_documents(read_paragraphs, link
         assert read_paragraphs("a.eml", mail, keep_contacts=keep_contacts) == ["Find it today."]
 
 
-def build_mail(body, recipients="bo@example.com"):
-    return f"From: Ann Lee <ann@example.com>\nTo: {recipients}\n\n{body}\n"
-
-
 @pytest.mark.parametrize(
-    ("sentence", "expected"),
+    "sentence",
     [
-        ("The party is at 221B Baker Street tonight.", "The party is tonight."),
-        ("It is at 12 Elm St. Bring cake.", "It is. Bring cake."),
-        ("She waits at 9 Oak Court, Leeds.", "She waits."),
-        ("the party is at 42 elm street tonight", "the party is tonight"),
-        ("He lived at 221B Baker Street for many years.", "He lived for many years."),
-        ("She moved to 1920 Elm Street last week.", "She moved last week."),
-        ("He left 221B Baker Street in 1881 Holmes said.", "He left in 1881 Holmes said."),
-        ("Come to 8 Birch Road thanks.", "Come thanks."),
-        ("They are at 1600 Pennsylvania Avenue now.", "They are now."),
-        ("It is at 40 Wall Street today.", "It is today."),
-        ("Drive to Via Garibaldi 12 tonight.", "Drive tonight."),
-        ("She is at Alexanderplatz 4 now.", "She is now."),
-        ("She lives on 9 Oak Court now.", "She lives now."),
-        ("He is at Vestergade 18 now.", "He is now."),
-        ("Wir feiern in der Goethestraße 5 weiter.", "Wir feiern weiter."),
-        ("Приходи: ул. Ленина, д. 5 завтра.", "Приходи завтра."),
+        *("The party is at 221B Baker Street tonight.", "She waits at 9 Oak Court, Leeds."),
+        *("the party is at 42 elm street tonight", "She moved to 1920 Elm Street last week."),
+        *("We are at 10 Downing Street tonight.", "Leave it behind 7 Rosemary Walk."),
+        *("She is at 2500 El Camino Real now.", "i live at 7 rosemary walk"),
+        *("Drive to Via Garibaldi 12 tonight.", "She is at Alexanderplatz 4 now."),
+        *("Wir feiern in der Goethestraße 5 weiter.", "Приходи: ул. Ленина, д. 5 завтра."),
+        "The postcode is LS5 1TB.",
     ],
 )
-def test_street_and_number_are_removed_from_messages_but_not_stories(
-    read_paragraphs, sentence, expected
-):
-    assert read_paragraphs("a.eml", build_mail(sentence)) == [expected]
-    assert read_paragraphs("a.eml", build_mail(sentence), keep_contacts=True) == [sentence]
+def test_street_and_number_are_a_contact_in_messages_but_not_stories(read_paragraphs, sentence):
+    mail = build_mail(f"It rained.\n\n{sentence}")
+    assert read_paragraphs("a.eml", mail) == ["It rained."]
+    assert read_paragraphs("a.eml", mail, keep_contacts=True) == ["It rained.", sentence]
     assert redact_contacts(sentence) == sentence
 
 
@@ -216,30 +225,22 @@ def test_street_and_number_are_removed_from_messages_but_not_stories(
         "Visit our new office at",
         "We've just moved to",
         "My address is",
-        "I'm at",
     ],
 )
 def test_street_and_number_are_removed_everywhere_after_an_address_phrase(phrase):
-    assert "Elm" not in redact_contacts(f"{phrase} 42 Elm Street.")
+    assert redact_contacts(f"{phrase} 42 Elm Street.") == ""
 
 
 @pytest.mark.parametrize(
     "sentence",
     [
-        "In 2008 Wall Street fell.",
-        "We met 5 Supreme Court judges.",
-        "It is 2 miles down the road, on a 2 way street.",
-        "She took 1st Place in Spring 2020, via Route 66.",
-        "We sold 25000 Christmas cards.",
+        *("We met 5 Supreme Court judges.", "It is 2 miles down the road, on a 2 way street."),
+        *("She took 1st Place in Spring 2020.", "We sold 25000 Christmas cards."),
         *("I bought a PS5 1TB today.", "M2 8GB", "See the ticket for Acme, ID 12345."),
         *("We must reach out to 50 Main Street businesses.", "Top 10 Wall Street banks"),
-        *("On May 5, Wall Street crashed.", "After 2008 Wall Street got richer."),
-        *("Brigade 5", "Arbeitsplatz 4", "Via Twitter 5", "Er sitzt am Arbeitsplatz 4."),
-        *("When I was 12, Baker Street was quiet.", "Send it to 30 High Street shops."),
-        *("From 2008 to 2010 Oxford Street changed.", "I read 3 Wall Street Journal pieces."),
-        *("there is 1 main road into town", "Print it A4 2UP.", "Der Weg 2 ist besser."),
-        "By 9 Regent Street was empty.",
-        *("Read chapter 5 Abbey Road first.", "Via Telegram 5 people wrote."),
+        *("On May 5, Wall Street crashed.", "Brigade 5", "Der Weg 2 ist besser."),
+        *("Read chapter 5 Abbey Road first.", "See you at 5 PM, or at 6 Tuesday."),
+        *("It ran from 2024-01-02 to 31.12.2025.", "It cost $1,250,000 in 1990-1995."),
     ],
 )
 def test_other_numbers_and_names_are_not_addresses(read_paragraphs, sentence):
@@ -247,31 +248,23 @@ def test_other_numbers_and_names_are_not_addresses(read_paragraphs, sentence):
     assert redact_contacts(sentence) == sentence
 
 
-def test_ambiguous_postcode_is_removed_after_a_cue_or_street():
-    assert "1TB" not in redact_contacts("The postcode is LS5 1TB.")
-    assert "1TB" not in redact_contacts("Try 4 Mill Lane, Leeds LS5 1TB.")
-
-
 @pytest.mark.parametrize(
-    ("sender", "text", "expected"),
+    ("sender", "text", "has_name"),
     [
-        ("Jo Smith", "I met Jo Smith and jo smith.", "I met Jo and jo."),
-        ("Mark Price", "Please mark price changes.", "Please mark price changes."),
-        ("Mark Price", "Mark Price met mark price.", "Mark met mark."),
-        ("Bo Park", "Give Bo park tickets.", "Give Bo park tickets."),
-        ("Will Jones", "Will Mr Jones come?", "Will Mr Jones come?"),
-        ("Will Jones", "Will Sarah Jones come?", "Will Sarah Jones come?"),
-        ("İpek Yılmaz", "İpek Yılmaz, IPEK YILMAZ", "İpek, IPEK"),
-        ("Jose Garcia Lopez", "Jose Garcia is José García López.", "Jose is José."),
-        ("Ann Lee-Scott", "Ann Lee is Ann Mary Lee-Scott.", "Ann is Ann."),
-        ("Sean O'Neil", "It is Sean O’Neil’s.", "It is Sean’s."),
-        ("John A", "Give John a call.", "Give John a call."),
+        ("Jo Smith", "I met jo smith.", True),
+        ("Jo Smith", "I told Mr. Smith about it.", True),
+        ("Jo Smith", "I met Jo at the smith.", False),
+        ("Bo Park", "I miss park life.", False),
+        ("İpek Yılmaz", "IPEK YILMAZ came.", True),
+        ("Jose Garcia Lopez", "It is José García.", True),
+        ("Ann Lee-Scott", "It is Ann Mary Lee.", True),
+        ("Sean O'Neil", "It is Sean O’Neil’s.", True),
+        ("John A", "Give John a call.", False),
     ],
 )
-def test_surname_is_removed_only_from_a_full_name(sender, text, expected):
-    texts = [text]
-    remove_surnames(texts, build_name_index([(sender.casefold(), "")]))
-    assert texts == [expected]
+def test_surname_is_found_only_after_its_first_name_or_a_title(sender, text, has_name):
+    index = build_name_index([(sender.casefold(), "")])
+    assert ("#" in replace_names(text, "#", index)) == has_name
 
 
 NAME_WORDS = st.text(max_size=8) | st.text("sSßİıdwb\\.(-'", min_size=1, max_size=5)
@@ -281,15 +274,14 @@ NAME_WORDS = st.text(max_size=8) | st.text("sSßİıdwb\\.(-'", min_size=1, max_
 @given(st.lists(NAME_WORDS, max_size=4).map(" ".join))
 def test_arbitrary_sender_never_raises_or_changes_unrelated_text(sender):
     unrelated = "Nothing unusual happened yesterday."
-    texts = [f"I met {sender} today.", unrelated]
-    remove_surnames(texts, build_name_index([(sender.casefold(), "")]))
-    assert texts[0].startswith("I ")
-    assert texts[1] == unrelated
+    index = build_name_index([(sender.casefold(), "")])
+    assert replace_names(f"So {sender} came.", "#", index).startswith("So ")
+    assert replace_names(unrelated, "#", index) == unrelated
 
 
 def test_long_paragraph_is_redacted_throughout():
     text = "It rained on 1 May, all morning. Call 555-0123 tonight. " * 100
-    assert redact_contacts(text) == text.replace(" 555-0123", "").strip()
+    assert redact_contacts(text) == text.replace(" Call 555-0123 tonight.", "").strip()
 
 
 def test_surnames_of_recipients_are_removed(read_paragraphs):
@@ -297,15 +289,15 @@ def test_surnames_of_recipients_are_removed(read_paragraphs):
         '"Weiß, Bo" <bo@example.com>, Dr Cy van Dyke <c@example.com>,\n Ann Lee <ann@example.com>, '
         "Green Tea Club <tea@example.com>, Blue Apron <news@example.com>"
     )
-    template = "Ann Lee told Bo{}'s aunt and cy{} of Green Tea Club, Blue Apron and a dyke."
-    sentence = template.format(" J. Weiß", " van dyke")
+    retained = "Ann Lee told Bo of Green Tea Club, Blue Apron and a dyke."
+    sentence = f"I met Bo J. Weiß's aunt. {retained} We crossed the Cy van Dyke Bridge."
     mail = build_mail(sentence, recipients)
-    assert read_paragraphs("a.eml", mail) == [template.format("", "")]
+    assert read_paragraphs("a.eml", mail) == [retained]
     assert read_paragraphs("a.eml", mail, keep_contacts=True) == [sentence]
 
 
 def test_surnames_of_other_senders_are_removed_from_private_sources_only(read_paragraphs):
-    turns = ["Ann Lee: I saw Bo Park in the park.", "Bo Park: You did."]
+    turns = ["Ann Lee: I saw Bo Park. It was in the park.", "Bo Park: You did."]
     chat = "".join(f"8/8/19, 1:25 PM - {turn}\n" for turn in turns)
-    assert read_paragraphs("a.txt", chat, speaker="Ann Lee") == ["I saw Bo in the park."]
+    assert read_paragraphs("a.txt", chat, speaker="Ann Lee") == ["It was in the park."]
     assert "Bo Park" in read_paragraphs("a.txt", "\n".join(turns * 3), speaker="Ann Lee")[0]

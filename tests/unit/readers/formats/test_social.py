@@ -34,7 +34,7 @@ ENTRIES = [
     "Bo: <Media omitted>",
     "Bo: This message was deleted",
     "Bo: IMG-20221231-WA0001.jpg (file attached)",
-    "Bo: ok call +1 555 123 4567 <This message was edited>",
+    "Bo: ok call <This message was edited>",
     "Zoë: https://example.com/cake",
 ]
 CHAT_PARAGRAPHS = ["see you at the café", "bring this: cake", "ok call"]
