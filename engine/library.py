@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
+from contextlib import closing
 from dataclasses import replace
 from itertools import islice
 from typing import Any
@@ -11,9 +12,12 @@ from engine.common.quote import Quote, Rating
 from engine.common.sanitize import sanitize_text
 from engine.config.options import Options
 from engine.storage.entry import REASONS, Entry
+from engine.storage.records import hash_event
+lazy from engine.export.merged_quotes import hash_merged_lines
 lazy from engine.export.redaction import redact_quote
-lazy from engine.posting import list_interrupted_entries, post_new_quote, post_queued_quote
+lazy from engine.posting import PostingQueue
 lazy from engine.preferences.service import RatingService
+lazy from engine.readers import redact_contacts
 lazy from engine.text.normalization import normalize_case
 
 
@@ -77,6 +81,9 @@ class VoiceLibrary(ABC):
         fields = {} if quote.text == current.text else current.describe_edit(quote)
         if rating and _parse_rating(rating) is not current.rating:
             fields |= {"rating": _parse_rating(rating), "reason": None}
+        if current.is_merged and "text" in fields:
+            # `input` keeps the merged text, which `delete_entries` then finds by its digest.
+            self._ratings.repository.add_posts(hash_merged_lines(current))
         return self._ratings.change_entry(current, **fields) if fields else current
 
     def move_entry(self, entry: Entry, target: Entry) -> None:
@@ -139,32 +146,55 @@ class VoiceLibrary(ABC):
         """Publish the first queued quote that passes `filter_quotes`, and mark it posted.
 
         A quote that another process is publishing is skipped, and the database is not locked
-        meanwhile. If the process dies before the mark, see `list_interrupted`.
+        meanwhile. See also `list_held` and `list_interrupted`.
 
         Args:
-            publish: Receives the quote as `good_quotes` would return it. If it raises, the quote
-                stays queued. None makes a dry run, which stores nothing.
+            publish: Receives the quote as it was rated, with the current byline. If it raises, the
+                quote stays queued; after a timeout or `InterruptedError` it is also interrupted.
+                None makes a dry run, which stores nothing.
             generate: If no queued quote qualifies, use a new one with no posted or rated sentence.
             retry: Publish the first quote of `list_interrupted` instead, and never a new one.
 
         Returns:
             The quote, or None if there is none.
         """
+        with closing(PostingQueue(self._ratings)) as queue:
+            quote = queue.post_queued_quote(self._prepare_post, publish, retry)
+            if quote or retry or not generate:
+                return quote
+            return queue.post_new_quote(self.quote, publish)
 
-        def prepare_quote(quote: Quote) -> Quote | None:
-            return next(iter(self.filter_quotes(self._redact_quotes([quote]))), None)
+    def skip_next(self, *, dry_run: bool = False) -> Entry | None:
+        """Move an entry out of the queue, unposted, and return it. It stays good.
 
-        quote = post_queued_quote(self._ratings, prepare_quote, publish, retry)
-        if quote or retry or not generate:
-            return quote
-        return post_new_quote(self._ratings, self.quote, publish)
+        It is the first queued entry that passes `filter_quotes`, or else the first.
+        """
+        with closing(PostingQueue(self._ratings)) as queue:
+            if not (entries := queue.list_entries()):
+                return None
+        entry = next((each for each in entries if self.filter_quotes([each.quote])), entries[0])
+        if not dry_run:
+            self._ratings.repository.add_posts([hash_event("skip", entry)])
+        return self._ratings.get_entry(entry)
+
+    def list_held(self) -> list[Entry]:
+        """Return the queued entries that have a contact, which only `keep_contacts` posts."""
+        return [entry for entry in self.list_library() if entry.is_queued and self._is_held(entry)]
 
     def list_interrupted(self) -> list[Entry]:
-        """Return the queued entries whose process died while publishing them.
+        """Return the queued entries whose publishing had an unknown outcome.
 
         They may have been posted, so `post_next` skips them unless `retry` is set.
         """
-        return list_interrupted_entries(self._ratings)
+        with closing(PostingQueue(self._ratings)) as queue:
+            return queue.list_interrupted()
+
+    def _is_held(self, entry: Entry) -> bool:
+        return not self._options.keep_contacts and redact_contacts(entry.text) != entry.text
+
+    def _prepare_post(self, entry: Entry) -> Quote | None:
+        quotes = () if self._is_held(entry) else self._redact_quotes([entry.quote])
+        return next(iter(self.filter_quotes(quotes)), None)
 
     def _redact_quotes(self, quotes: Iterable[Quote]) -> list[Quote]:
         byline = self.byline

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -12,6 +12,7 @@ from typing import Any, Self
 
 from engine.common.errors import (
     OptionFormatter,
+    StorageError,
     VoiceError,
     WriteError,
     format_message,
@@ -23,9 +24,11 @@ from engine.common.stats import Stats
 from engine.config.options import FIXED_OPTIONS, STEERING_OPTIONS, Options, resolve_options
 from engine.config.sources import SourcePath, VoiceConfig, resolve_config
 from engine.library import VoiceLibrary
+from engine.posting import PostingQueue
 from engine.readers import redact_contacts
 from engine.storage.entry import Entry
 from engine.storage.usage import record_usage
+lazy from engine.config.command_line import format_command
 lazy from engine.corpus.cache import delete_cached_quotes
 lazy from engine.corpus.collection import CorpusCollection
 lazy from engine.export.merged_quotes import erase_merged_quotes
@@ -51,6 +54,8 @@ class Voice(VoiceLibrary):
         cancellation: While this event is set, generation raises `RequestCancelledError`. Any
             thread may set it.
     """
+
+    _caller_options: Options
 
     @classmethod
     def open(
@@ -79,8 +84,11 @@ class Voice(VoiceLibrary):
         options = options or Options()
         config = resolve_config(sources, options)
         voice = cls(config, rng, progress)
+        voice._caller_options = options
         if voice._ratings.path:
             record_usage(config, options, voice._ratings.path.absolute())
+            with suppress(StorageError), closing(PostingQueue(voice._ratings)) as queue:
+                queue.import_posts()
         return voice
 
     def __init__(self, config: VoiceConfig, rng: Random | None, progress: ProgressCallback) -> None:
@@ -121,12 +129,17 @@ class Voice(VoiceLibrary):
         if "_generator" in vars(self):
             self._generator.flush_quotes()
         # The database changes last, so that a failed deletion can be repeated.
-        if collection := erase_merged_quotes(self._collection, entries, self._progress):
+        digests = self._ratings.posts
+        if collection := erase_merged_quotes(self._collection, entries, digests, self._progress):
             self._close_generator()
             self._collection = collection
         erase_from_backups(entries)
         self._ratings.erase_entries(entries)
         delete_cached_quotes()
+
+    def format_command(self, command: str = "") -> str:
+        """Return the shell command line that runs `command`, or else the app, on this voice."""
+        return format_command(command, self._collection.config.argument_paths, self._caller_options)
 
     def format_notices(self, format_option: OptionFormatter = str) -> list[str]:
         """Return `notices` with each option name spelled by `format_option`."""
@@ -314,7 +327,7 @@ class Voice(VoiceLibrary):
             dislikes=list(dislikes),
             files=list(self._collection.files),
             ledger=str(self._ratings.path) if self._ratings.path else None,
-            queue_length=sum(not entry.posted_at for entry in state.good),
+            queue_length=sum(entry.is_queued for entry in state.good),
             unused_share=self._generator.compute_unused_share(state),
             summary="" if likes or dislikes else summarize_ratings(state.entries),
         )

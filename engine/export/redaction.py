@@ -11,7 +11,7 @@ _redact_name = lru_cache(redact_name)
 
 def redact_quote(quote: Quote, byline: str) -> Quote:
     """Return `quote` under `byline`, without contacts in its texts and source names."""
-    text, sentences, pieces = redact_contacts(quote.text).strip(), quote.sentences, quote.pieces
+    text, sentences, pieces = redact_contacts(quote.text), quote.sentences, quote.pieces
     if text != quote.text:
         # A contact may span pieces, so each sentence becomes one piece.
         separator = " " if " ".join(sentences) == quote.text else ""

@@ -73,9 +73,6 @@ class RatingState:
         """Return the good entries in queue order."""
         return sorted(self.good, key=lambda entry: entry.queue_position)
 
-    def list_queue(self) -> list[Entry]:
-        return [entry for entry in self.list_library() if not entry.posted_at]
-
     def precompute_model(self, entry: Entry) -> None:
         """Fit the model that would result from `entry`, in case it is the next rating."""
         key = _get_model_key(entry)

@@ -7,8 +7,9 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from engine.common.errors import StorageError
+from engine.common.paths import get_data_directory
 from engine.storage.entry import Entry
-from engine.storage.records import hash_quote
+from engine.storage.records import hash_event, hash_quote
 
 
 @contextmanager
@@ -19,14 +20,17 @@ def claim_entry(database_path: Path | None, entry: Entry) -> Iterator[bool]:
         return
     # An edit changes only the text, and an undo followed by a new rating changes only the id.
     directory = database_path.resolve().parent
-    paths = (directory / f".posting-{name}" for name in (entry.id, hash_quote(entry.text)))
+    paths = [directory / f".posting-{name}" for name in (entry.id, hash_quote(entry.text))]
+    # The copies of a database share only the data directory.
+    paths.append(get_data_directory() / f".posting-{hash_event('attempt', entry)}")
     with ExitStack() as locks:
         try:
+            get_data_directory().mkdir(0o700, parents=True, exist_ok=True)
             is_claimed = all(_lock_file(path, locks) for path in paths)
         except OSError as error:
             message = (
-                f"Cannot create a lock file in {directory}: {error.strerror}. Nothing was posted. "
-                "Check that the directory is writable and the disk has free space."
+                f"Cannot create {error.filename or 'a lock file'}: {error.strerror}. Nothing was "
+                "posted. Check that its directory is writable and the disk has free space."
             )
             raise StorageError(message, database_path) from error
         yield is_claimed

@@ -27,6 +27,7 @@ class Entry:
         reason: One of `REASONS` for a bad rating, or None.
         queue_position: The sort key of the library and the queue.
         posted_at: The time of posting, in the format of `rated_at`, or None.
+        is_skipped: Whether it was moved out of the queue unposted. An edit queues it again.
     """
 
     id: int
@@ -42,6 +43,7 @@ class Entry:
     coherence: float | None = None
     queue_position: int = 0
     posted_at: str | None = None
+    is_skipped: bool = False
 
     @classmethod
     def from_quote(cls, quote: Quote, rating: Rating, reason: str | None = None) -> Self:
@@ -69,8 +71,8 @@ class Entry:
 
     @property
     def is_queued(self) -> bool:
-        """Whether the quote is good and not yet posted."""
-        return self.rating is Rating.GOOD and not self.posted_at
+        """Whether the quote is good, and neither posted nor skipped."""
+        return self.rating is Rating.GOOD and not (self.posted_at or self.is_skipped)
 
     @property
     def blames_join(self) -> bool:

@@ -49,6 +49,14 @@ def hash_attempt(entry: Entry) -> set[str]:
     return {hash_quote(f"\0{text}") for text in (entry.text, entry.original) if text}
 
 
+def hash_event(event: str, entry: Entry, text: str = "") -> str:
+    """Return a digest that records `event` for `entry`, in every copy of its database.
+
+    With `text`, the digest applies to that version of the entry only.
+    """
+    return hash_quote("\0".join(("", event, *entry.key, text)))
+
+
 def hash_sentence(text: str) -> str:
     """Return a digest that ignores case and punctuation, and is never that of a quote."""
     return hash_quote("\n" + " ".join(split_normalized_words(text)))

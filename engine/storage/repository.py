@@ -6,11 +6,10 @@ from contextlib import suppress
 from dataclasses import replace
 
 from engine.common.errors import StorageError
-from engine.common.quote import Rating
 from engine.storage import schema
 from engine.storage.database import Database
 from engine.storage.entry import Entry, get_timestamp
-from engine.storage.records import Choice, Records, hash_quote
+from engine.storage.records import Choice, Records, hash_event, hash_quote
 
 DATABASE_NAME = "ratings.db"
 # A post that cannot be marked counts as interrupted, so marking outlasts any ordinary lock.
@@ -18,6 +17,7 @@ _MARK_TIMEOUT_SECONDS = 120.0
 _PARTIAL_READ_TIMEOUT_SECONDS = 0.1
 _INSERT_CHOICE = "INSERT INTO choices (chosen_at, quotes) VALUES (?, ?)"
 _INSERT_POST = "INSERT OR REPLACE INTO posts (digest, posted_at) VALUES (?, ?)"
+_DELETE_POST = "DELETE FROM posts WHERE digest = ?"
 _SET_POSITION = "UPDATE ratings SET queue_position = ? WHERE id = ?"
 
 
@@ -40,11 +40,8 @@ class RatingRepository(Database):
     def count_entries(self) -> tuple[Counter[str], int]:
         """Return the count of each rating, and the queue length."""
         with self._begin_transaction("read") as version:
-            table = schema.get_ratings_table(version)
-            query = f"SELECT rating, count(*), count(posted_at) FROM {table} GROUP BY rating"
-            rows = self._execute(query).fetchall() if version else []
-        queue_length = sum(count - posted for name, count, posted in rows if name == Rating.GOOD)
-        return Counter({name: count for name, count, _ in rows}), queue_length
+            entries = self._select_records(version).entries
+        return Counter(e.rating.value for e in entries), sum(e.is_queued for e in entries)
 
     def get_last_ids(self) -> Counter[str]:
         """Return the highest id that this file has ever assigned, by table name."""
@@ -85,6 +82,9 @@ class RatingRepository(Database):
         with self._begin_transaction("write"):
             exists = self._execute(statement, *map(after.get, names), entry.id).rowcount > 0
             changed.posted_at = self._synchronize_post(changed) if exists else None
+            if (changed.text, changed.rating) != (entry.text, entry.rating):
+                self._execute(_DELETE_POST, hash_event("skip", entry))
+                changed.is_skipped = False
         return exists
 
     def move(self, entry_id: int, target_id: int) -> dict[int, int]:
@@ -144,19 +144,22 @@ class RatingRepository(Database):
     def delete_posts(self, digests: Iterable[str]) -> None:
         with self._begin_transaction("write"):
             for digest in digests:
-                self._execute("DELETE FROM posts WHERE digest = ?", digest)
+                self._execute(_DELETE_POST, digest)
         self.invalidate()
 
-    def mark_posted(self, text: str, entry: Entry | None) -> None:
-        """Mark `entry`, whatever its text is by now, and every other entry of `text`."""
+    def mark_posted(self, text: str, entry: Entry | None, posted_at: str | None = None) -> None:
+        """Mark `entry`, whatever its text is by now, and every other entry of `text`.
+
+        Pass `posted_at` for an earlier post.
+        """
         # The file may have been replaced while the quote was being posted.
         if self.path:
             self.close()
         condition = "posted_at IS NULL AND (? IN (text, original) OR (id, rated_at) = (?, ?))"
         statement = f"UPDATE ratings SET posted_at = ? WHERE {condition} RETURNING text"
         identity = (entry.id, entry.rated_at) if entry else (None, None)
-        with self._begin_transaction("write", _MARK_TIMEOUT_SECONDS):
-            now = get_timestamp()
+        with self._begin_transaction("write", None if posted_at else _MARK_TIMEOUT_SECONDS):
+            now = posted_at or get_timestamp()
             rows = self._execute(statement, now, text, *identity).fetchall()
             for each in {text, *(row[0] for row in rows)}:
                 self._execute(_INSERT_POST, hash_quote(each), now)
@@ -215,4 +218,6 @@ class RatingRepository(Database):
             return Records(entries)
         rows = self._execute("SELECT id, chosen_at, quotes FROM choices ORDER BY id").fetchall()
         posts = dict(self._execute("SELECT digest, posted_at FROM posts").fetchall())
+        for entry in entries if posts else ():
+            entry.is_skipped = entry.is_queued and hash_event("skip", entry) in posts
         return Records(entries, list(map(schema.decode_choice, rows)), posts)

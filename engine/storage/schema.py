@@ -70,14 +70,9 @@ def list_migration_statements(version: int, column_names: Iterable[str]) -> list
     ]
 
 
-def get_ratings_table(version: int) -> str:
-    """Return a table expression with the current columns, for a database of format `version`."""
-    return _FORMAT_1_RATINGS if version == 1 else "ratings"
-
-
 def format_entry_query(version: int) -> str:
     """Return the query for the newest entries. Its parameter is the limit."""
-    return _SELECT_ENTRIES.format(get_ratings_table(version))
+    return _SELECT_ENTRIES.format(_FORMAT_1_RATINGS if version == 1 else "ratings")
 
 
 def encode_entry(entry: Entry) -> dict[str, object]:

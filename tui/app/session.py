@@ -31,6 +31,7 @@ class RatingSession:
         self.exporter = Exporter(voice)
         self.alternatives: Alternatives = frozendict()
         self._voice = voice
+        self._next_command = voice.format_command("next")
         self._quote: Quote | None = None
         self._displaced_quotes: list[Quote] = []
         """The quotes that undo replaced, which are shown again before any new quote."""
@@ -40,6 +41,7 @@ class RatingSession:
         voice = self._voice
         return SessionState(
             voice_name=voice.name,
+            next_command=self._next_command,
             language=voice.language,
             notices=tuple(voice.notices),
             options=voice.options,

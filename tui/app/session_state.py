@@ -17,6 +17,8 @@ class SessionState:
     """Everything that the screens know about the voice."""
 
     voice_name: str
+    next_command: str
+    """The shell command that posts this voice's queue."""
     language: str
     notices: tuple[str, ...]
     options: Options

@@ -1,5 +1,6 @@
 """The command-line options, with their help text and value parsers."""
 
+import re
 from argparse import (
     Action,
     ArgumentParser,
@@ -58,11 +59,12 @@ def add_command_options(parser: ArgumentParser, command: str) -> None:
             action=_StoreOnceAction,
             type=_split_command,
             metavar="COMMAND",
-            help="run this without a shell, with the quote on standard input; the quote is marked "
-            "as posted only if it exits 0",
+            help="run this without a shell, with the quote in place of an argument {}, or else on "
+            "standard input; the quote is marked as posted only if it exits 0",
         )
         add("--generate", action="store_true", help="if the queue is empty, post a new quote")
         add("--retry", action="store_true", help="post a quote whose posting was interrupted")
+        add("--skip", action="store_true", help="move the first quote out of the queue, unposted")
         add("--dry-run", action="store_true", help="print the quote, but run and mark nothing")
     if command == "follow":
         add(
@@ -198,6 +200,10 @@ def _split_command(text: str) -> list[str]:
         raise ArgumentTypeError(f"cannot split the command: {str(error).lower()}") from error
     if not command:
         raise ArgumentTypeError("the command is empty")
+    if command[0] == "{}":
+        raise ArgumentTypeError("{} cannot be the program, because that would run the quote")
+    if "{}" not in command and any(re.fullmatch(r"[\w.-]+=\{\}", each) for each in command):
+        raise ArgumentTypeError("{} is replaced only as a whole argument, as in --text {}")
     return command
 
 

@@ -1,4 +1,4 @@
-"""Runs the command of `next --run`, with a quote on its standard input."""
+"""Runs the command of `next --run`, with a quote as an argument or on its standard input."""
 
 import ctypes
 import os
@@ -8,17 +8,21 @@ import signal
 import subprocess
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from functools import partial
 from threading import Thread
 
 from engine import VoiceError
 
+PLACEHOLDER = "{}"
 _PR_SET_PDEATHSIG = 1
+# Those of curl and timeout(1). A shell reports a killed child as 128 plus the signal number.
+_TIMEOUT_STATUSES = (28, 124)
+_SIGNAL_STATUSES = range(129, 128 + signal.NSIG)
 
 
 class CommandError(VoiceError):
-    """The posting `command` did not start, or did not exit with status 0."""
+    """The posting `command` did not start, or reported a failure."""
 
     def __init__(self, command: list[str], cause: str) -> None:
         # The arguments may contain an access token, and cron mails this message.
@@ -31,18 +35,39 @@ class UnreadInputError(Exception):
 
 
 def run_posting_command(command: list[str], text: str) -> None:
-    """Raise `CommandError` on failure. The caller must handle `UnreadInputError` by exiting."""
+    """Run `command` on `text`. The caller must handle `UnreadInputError` by exiting.
+
+    Raises:
+        CommandError: The text was not posted.
+        InterruptedError: The command was killed or timed out, so the outcome is unknown.
+    """
     kill_with_parent = None
     if sys.platform == "linux":
         kill_with_parent = partial(ctypes.CDLL(None).prctl, _PR_SET_PDEATHSIG, signal.SIGKILL)
-    with _open_watched_input(text.encode(errors="replace")) as read_fd:
+    standard_input: AbstractContextManager[int] = nullcontext(subprocess.DEVNULL)
+    if PLACEHOLDER not in command:
+        standard_input = _open_watched_input(f"{text}\n".encode(errors="replace"))
+    with standard_input as read_fd:
         try:
-            status = subprocess.call(command, stdin=read_fd, preexec_fn=kill_with_parent)
+            arguments = _substitute_text(command, text)
+            status = subprocess.call(arguments, stdin=read_fd, preexec_fn=kill_with_parent)
         except OSError as error:
             raise CommandError(command, f"could not be run: {error.strerror}") from error
+    cause = f"exited with status {status}" if status > 0 else f"was killed by signal {-status}"
+    if status < 0 or status in _TIMEOUT_STATUSES or status in _SIGNAL_STATUSES:
+        raise InterruptedError(f"{shlex.quote(command[0])} {cause}")
     if status:
-        cause = f"exited with status {status}" if status > 0 else f"was killed by signal {-status}"
         raise CommandError(command, cause)
+
+
+def _substitute_text(command: list[str], text: str) -> list[str]:
+    # Inserting "--" would break `--text {}`. Services trim the space that is added in its place.
+    return [
+        " " * (text.startswith("-") and command[index - 1] != "--") + text
+        if argument == PLACEHOLDER
+        else argument
+        for index, argument in enumerate(command)
+    ]
 
 
 @contextmanager

@@ -47,11 +47,80 @@ def test_quote_is_data_and_empty_queue_exits_3(voice_directory):
     assert (read_posts(), Path("expanded").exists()) == ([text], False)
 
 
-@pytest.mark.parametrize("command", ["false", "./missing", "sh -c 'kill -9 $$'"])
+@pytest.mark.parametrize("command", ["false", "./missing"])
 def test_failed_command_keeps_quote_queued(voice_directory, command):
     add_good_quotes(voice_directory, "Ann won.")
     assert "not marked" in run_failing_command("next", voice_directory, "--run", command)
     assert run_json_command("voices")[0]["queue_length"] == 1
+
+
+@pytest.mark.parametrize(
+    "command",
+    ["sh -c 'kill -9 $$'", "timeout 0.01 sleep 60", "sh -c 'exit 143'", "sh -c 'exit 28' {}"],
+)
+def test_killed_or_timed_out_command_leaves_quote_interrupted(voice_directory, command):
+    add_good_quotes(voice_directory, "Ann won.", "Ben won.")
+    assert "may have been posted" in run_failing_command("next", "coach", "--run", command)
+    assert (
+        "fast-markov next coach --retry"
+        in run_process("next", "coach", "--run", APPEND_COMMAND).stderr
+    )
+    assert read_posts() == ["Ben won."]
+
+
+def test_closed_output_marks_nothing(voice_directory):
+    add_good_quotes(voice_directory, "Ann won.")
+    assert "closed" in run_failing_command("next", "coach", preexec_fn=lambda: os.close(1))
+    read_fd, write_fd = os.pipe()
+    os.close(read_fd)
+    with os.fdopen(write_fd) as pipe:
+        assert "closed" in run_failing_command("next", "coach", stdout=pipe)
+    assert run_command("next", "coach") == "Ann won.\n"
+
+
+def test_quote_with_contact_is_held_back_with_notice(voice_directory):
+    add_good_quotes(voice_directory, text := "Write to ann@example.org now.")
+    result = run_process("next", "coach")
+    assert (result.returncode, result.stdout) == (3, "")
+    assert "fast-markov next coach --keep-contacts" in result.stderr
+    assert "--keep-contacts" in run_process("export", "coach", "--good").stderr
+    assert run_command("next", "coach", "--keep-contacts") == f"{text}\n"
+
+
+def test_empty_queue_message_names_voice(voice_directory):
+    assert "queue of the sample" in run_process("next").stderr
+    assert "fast-markov ./coach" in run_process("next", voice_directory).stderr
+
+
+@pytest.mark.parametrize(
+    ("text", "arguments", "expected"),
+    [
+        ("We won $(id); {} 'twice'.", "{} x{}", ["We won $(id); {} 'twice'.", "x{}"]),
+        ("--force wins.", "--text {}", ["--text", " --force wins."]),
+        ("--force wins.", "-- {}", ["--", "--force wins."]),
+    ],
+)
+def test_placeholder_passes_quote_as_one_argument(voice_directory, text, arguments, expected):
+    add_good_quotes(voice_directory, text)
+    command = f"""sh -c 'cat; printf "%s\\n" "$@"' sh {arguments}"""
+    assert run_command("next", "coach", "--run", command).splitlines() == expected
+    assert read_stats("coach")["queue_length"] == 0
+
+
+@pytest.mark.parametrize("command", ["{}", "echo --text={}"])
+def test_misplaced_placeholder_is_refused(voice_directory, command):
+    add_good_quotes(voice_directory, "Ann won.")
+    assert "{}" in run_failing_command("next", "coach", "--run", command)
+
+
+def test_skip_unblocks_queue_and_posts_nothing(voice_directory):
+    add_good_quotes(voice_directory, "Ann won.", "Ben won.")
+    assert "--run" in run_failing_command("next", "coach", "--skip", "--run", "cat")
+    result = run_process("next", "coach", "--skip")
+    assert (result.returncode, result.stdout, "Ann won." in result.stderr) == (0, "", True)
+    assert run_json_command("voices")[0]["queue_length"] == 1
+    assert run_command("next", "coach") == "Ben won.\n"
+    assert run_process("next", "coach", "--skip").returncode == 3
 
 
 def test_concurrent_bots_post_each_quote_once(voice_directory):

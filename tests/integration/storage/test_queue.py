@@ -1,5 +1,6 @@
 """`Voice.post_next`."""
 
+import shutil
 from unittest.mock import Mock
 
 import pytest
@@ -71,14 +72,66 @@ def test_quote_being_posted_is_not_posted_by_another(voice, other_voice, change)
     assert post_all(voice) == post_all(other_voice) == []
 
 
-def test_constraints_skip_and_contacts_are_redacted(voice, entries):
-    voice.rate(make_quote("Write to @ann now."), "good")
+def test_constraints_and_contacts_hold_quotes_back_unaltered(voice, entries, voice_directory):
+    held = voice.rate(make_quote("Write to ann@example.org now."), "good")
     voice.rate(make_quote("We won " + "and won " * 9 + "again."), "good")
     voice.options = Options(ban=("ben",), max_chars=40)
-    *names, redacted = post_all(voice)
-    assert names == ["Ann won.", "Cy won."]
-    assert redacted.startswith("Write") and "@" not in redacted
-    assert voice.stats().queue_length == 2
+    assert post_all(voice) == ["Ann won.", "Cy won."]
+    assert (voice.list_held(), voice.stats().queue_length) == ([held], 3)
+    with Voice.open(voice_directory, options=Options(keep_contacts=True)) as permissive_voice:
+        assert post_all(permissive_voice)[1] == held.text
+
+
+@pytest.fixture(params=["init", "grown export", "attach", "file copy"])
+def voice_copy(request, voice, entries, voice_directory):
+    options = Options(attach_ratings=str(voice_directory) if request.param == "attach" else None)
+    if request.param == "file copy":
+        shutil.copytree(voice_directory, "copy")
+    else:
+        voice.save_as("copy", request.param == "grown export", request.param == "init")
+    with Voice.open("copy", options=options) as copy:
+        yield copy
+
+
+def test_copies_post_each_quote_once(voice, voice_copy, voice_directory):
+    assert voice.post_next(Mock()).text == "Ann won."
+    assert voice_copy.post_next(None).text == "Ben won."
+    voice_copy.edit_entry(voice_copy.list_library()[1], "Ben drew.")
+    assert post_all(voice_copy) == ["Ben drew.", "Cy won."]
+    with Voice.open(voice_directory) as reopened:
+        assert reopened.stats().queue_length == 0
+    assert post_all(voice) == []
+
+
+def test_copy_skips_quote_that_is_being_posted_or_was_interrupted(voice, voice_copy):
+    def publish(quote):
+        assert voice_copy.list_interrupted() == []
+        assert post_all(voice_copy) == ["Ben won.", "Cy won."]
+        raise TimeoutError
+
+    with pytest.raises(TimeoutError):
+        voice.post_next(publish)
+    assert post_all(voice) == post_all(voice_copy) == []
+    assert voice_copy.post_next(Mock(), retry=True).text == "Ann won."
+    assert voice.list_interrupted() == []
+
+
+def test_seeded_copies_generate_different_quotes(voice_directory):
+    quotes = []
+    for directory in (shutil.copytree(voice_directory, "copy"), voice_directory):
+        with Voice.open(directory, options=Options(seed=1)) as voice:
+            voice.post_next(quotes.append, generate=True)
+    assert quotes[0] != quotes[1]
+
+
+def test_skipped_quote_stays_good_and_unposted_until_edited(voice, entries, other_voice):
+    assert voice.skip_next(dry_run=True).is_queued
+    skipped = voice.skip_next()
+    assert (skipped.text, skipped.rating, skipped.posted_at) == ("Ann won.", "good", None)
+    assert post_all(other_voice) == ["Ben won.", "Cy won."]
+    assert (voice.stats().queue_length, voice.skip_next()) == (0, None)
+    assert voice.edit_entry(skipped, "Ann drew.").is_queued
+    assert post_all(other_voice) == ["Ann drew."]
 
 
 def test_seeded_runs_generate_no_posted_sentence(voice_directory):

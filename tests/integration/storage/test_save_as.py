@@ -93,6 +93,22 @@ def test_deleted_quote_leaves_grown_files_text_and_cache(grown_directory):
     assert files["input"].count(b"\n\n\n") == 0
 
 
+@pytest.mark.parametrize("starter", ["Yaks", "We"])
+def test_quote_edited_before_and_after_merging_is_deleted_from_files(source, starter):
+    with Voice.open(source) as voice:
+        voice.rate(make_quote("Gnus lost."), "neutral")
+        expected = read_directory(voice.save_as("unrated"))
+        voice.rate(voice.edit(voice.quote(), f"{starter} won the xq game. Newts lost."), "good")
+        voice.save_as("grown")
+    for text in ("Otters won.", "Moles won."):
+        with Voice.open("grown") as voice:
+            voice.edit_entry(voice.list_library()[0], text)
+    with Voice.open("grown") as voice:
+        voice.delete_entries(voice.list_library())
+    files = read_directory(Path("grown"))
+    assert (files["input"], files["starters"]) == (expected["input"], expected["starters"])
+
+
 def test_merged_ratings_take_effect_when_attached_to_another_voice(
     grown_directory, voice_directory
 ):

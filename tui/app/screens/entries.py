@@ -39,7 +39,6 @@ class EntryScreen(QuoteScreen):
     HEADING: ClassVar[str]
     FILTERS: ClassVar[tuple[str, ...]]
     HINTS: ClassVar[tuple[Binding, ...]]
-    TIP: ClassVar[str] = ""
     EMPTY_MESSAGE: ClassVar[str]
     NO_MATCH_MESSAGE: ClassVar[str]
 
@@ -110,7 +109,9 @@ class EntryScreen(QuoteScreen):
             self._match_count.update(f"{len(entries):,} found")
             self._entry_list.show_items(entries, index)
             empty_message = self.NO_MATCH_MESSAGE if is_filtered else self.EMPTY_MESSAGE
-            self.status_line.show_message(message or (self.TIP if entries else empty_message))
+            self.status_line.show_message(
+                message or (self._get_tip() if entries else empty_message)
+            )
 
         self.client.send(
             lambda session: self._search_entries(session, text, filter_name),
@@ -163,6 +164,9 @@ class EntryScreen(QuoteScreen):
             apply_edit = partial(RatingSession.edit_entry, entry=entry)
             screen = EditScreen(self.client, entry.text, apply_edit, is_write=True)
             await self._open_screen(screen, show_result)
+
+    def _get_tip(self) -> str:
+        return ""
 
     def _describe_edit(self, entry: Entry) -> str:
         return "Edited."

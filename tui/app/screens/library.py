@@ -15,6 +15,12 @@ from tui.app.session import RatingSession
 from tui.app.themes import MUTED
 from tui.app.widgets.char_count import DEFAULT_CHAR_LIMIT
 
+_STATUS_SYMBOLS = frozendict(queued="○", posted="✓", skipped="×")
+
+
+def _get_status(entry: Entry) -> str:
+    return "queued" if entry.is_queued else "posted" if entry.posted_at else "skipped"
+
 
 class LibraryScreen(EntryScreen):
     BINDINGS: ClassVar[list[BindingType]] = [*bindings.LIBRARY_BINDINGS]
@@ -26,7 +32,6 @@ class LibraryScreen(EntryScreen):
         for binding in bindings.LIBRARY_BINDINGS
         if binding not in (bindings.HELP, bindings.QUIT)
     )
-    TIP = "fast-markov next posts the queue."
     EMPTY_MESSAGE = "Quotes that you rate good are listed here."
     NO_MATCH_MESSAGE = "No quote matches."
 
@@ -34,20 +39,22 @@ class LibraryScreen(EntryScreen):
         super().__init__(client, get_input_time)
         self._marked_ids: set[int] = set()
 
+    def _get_tip(self) -> str:
+        return f"To post: {self.client.state.next_command}"
+
     def _search_entries(self, session: RatingSession, text: str, filter_name: str) -> list[Entry]:
         entries = session.search_library(text)
         if filter_name == "all":
             return entries
-        return [entry for entry in entries if entry.is_queued == (filter_name == "queued")]
+        return [entry for entry in entries if _get_status(entry) == filter_name]
 
     def _format_row(self, entry: Entry, width: int) -> Content:
-        status = "queued " if entry.is_queued else "posted "
-        if width < MIN_WIDTH_FOR_DATES:
-            status = "○ " if entry.is_queued else "✓ "
+        status = _get_status(entry)
+        status = f"{_STATUS_SYMBOLS[status]} " if width < MIN_WIDTH_FOR_DATES else f"{status:<7}"
         is_too_long = len(entry.text) > (self.client.state.options.max_chars or DEFAULT_CHAR_LIMIT)
         return Content.assemble(
             ("● " if entry.id in self._marked_ids else "  ", "$accent"),
-            (status, "$secondary" if entry.is_queued else "$success"),
+            (status, "$success" if entry.posted_at else "$secondary"),
             (f"{len(entry.text):>3}", "$error" if is_too_long else MUTED),
             ("! " if is_too_long else "  ", "$error"),
             (sanitize_text(entry.text), "" if entry.is_queued else MUTED),

@@ -23,7 +23,7 @@ from engine.export import (
     write_export,
 )
 from tui.cli.arguments import DEFAULT_CARD_COUNT, DEFAULT_EXPORT_COUNT
-from tui.cli.output import format_count, format_flag
+from tui.cli.output import format_count, format_flag, print_notice
 from tui.cli.voice_loader import get_option_values, open_voice, report_exhaustion, resolve_quality
 lazy from engine.export import render_card
 
@@ -135,11 +135,19 @@ def _collect_quotes(
 
 def _select_good_quotes(voice: Voice) -> list[Quote]:
     good_quotes = voice.good_quotes()
-    if not good_quotes:
+    approved = {entry.text for entry in voice.list_library()}
+    if not approved:
         raise ConstraintError(
             f"No quote of {voice.name} is rated good, so there is nothing to export. "
-            "Check the source, or rate some quotes first."
+            f"Check the source, or rate some quotes with: {voice.format_command()}"
         )
+    if changed_count := len(approved - {quote.text for quote in good_quotes}):
+        print_notice(
+            f"Left contact details out of {format_count(changed_count, 'good quote')}. "
+            "To keep them, add --keep-contacts."
+        )
+    if not good_quotes:
+        raise ConstraintError(f"No good quote of {voice.name} remains to export.")
     filters = {name: value for name in _FILTER_OPTIONS if (value := getattr(voice.options, name))}
     if matches := voice.filter_quotes(good_quotes) if filters else good_quotes:
         return matches
