@@ -11,7 +11,7 @@ lazy from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from engine.common.atomic_write import encode_text
 from engine.common.errors import ConstraintError
-from engine.common.provenance import embed_checksum
+from engine.common.provenance import embed_page_checksum
 from engine.common.quote import Quote
 from engine.export.cards import style as card_style
 
@@ -36,9 +36,8 @@ def render_gallery(quotes: Sequence[Quote], byline: str, language: str) -> str:
         "metrics": card_style.METRICS._asdict(),
         "disclaimer": card_style.DISCLAIMER,
         "byline": card_style.normalize_typography(byline, language),
-        "alt_prefix": card_style.build_alt_text("", byline),
     }
-    scripts = ["copy.js", "gallery.js", "png.js", "card.js"]
+    scripts = ["copy.js", "gallery.js", "card.js"]
     return _render_page(
         "gallery.html", language, byline, scripts, quotes=figures, card_settings=card_settings
     )
@@ -68,7 +67,7 @@ def _render_page(
     template = _get_environment().get_template(template_name)
     style, script = _read_assets(["page.css"]), _read_assets(scripts)
     page = template.render(context, language=language, byline=byline, style=style, script=script)
-    return embed_checksum(encode_text(page)).decode()
+    return embed_page_checksum(encode_text(page)).decode()
 
 
 def _read_assets(names: Sequence[str]) -> str:

@@ -131,7 +131,7 @@ async function saveCard(blockquote) {
   const words = text.toLowerCase().replace(/['’]/g, "").match(/[\p{L}\p{M}\p{N}]+/gu) ?? ["quote"];
   const link = document.createElement("a");
   link.download = `${[...words.slice(0, 5).join("-")].slice(0, 40).join("")}.png`;
-  link.href = URL.createObjectURL(await encodeCard(canvas, `${cardSettings.alt_prefix} ${text}`));
+  link.href = URL.createObjectURL(await new Promise((resolve) => canvas.toBlob(resolve)));
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), DOWNLOAD_URL_LIFETIME_MS);
 }

@@ -1,7 +1,5 @@
 """Which paths an export may be written to, and in which format."""
 
-import json
-import os
 import re
 from pathlib import Path
 
@@ -43,33 +41,12 @@ def test_edited_export_requires_force(make_quotes, export_format):
 QUOTE_TEXTS = [f"We always win the {sport} in the end." for sport in ("golf", "polo", "judo")]
 
 
-@pytest.mark.parametrize("export_format", ["text", "fortune"])
-@pytest.mark.parametrize(
-    "edit_text",
-    [
-        lambda text: text.replace("golf", "chess"),
-        lambda text: text.partition("\n")[2],
-        lambda text: f"These are the ones that I like best.\n\n{text}",
-        lambda text: "\r\n".join(f"- {line}" for line in sorted(text.splitlines())),
-    ],
-)
-def test_edited_text_export_is_recognized(make_quotes, export_format, edit_text):
-    content = render_export(make_quotes(*QUOTE_TEXTS), export_format, "en")
-    path = export_content("quotes", content)
-    path.write_text(edit_text(content))
-    assert is_own_export(path)
-    with pytest.raises(WriteError, match="was edited"):
-        export_content(path)
-
-
-def test_source_that_shares_lines_with_an_export_is_not_recognized():
-    copied_source, essay = Path("posts"), Path("essay")
-    copied_source.write_text("\n".join(reversed(QUOTE_TEXTS)))
-    os.utime(copied_source, (0, 0))
+def test_source_that_shares_lines_with_an_export_is_read():
     export_content("quotes", "\n".join(QUOTE_TEXTS))
-    essay.write_text("\n".join([*QUOTE_TEXTS, *(f"I doubt it. {text}" for text in QUOTE_TEXTS)]))
-    assert not is_own_export(copied_source)
-    assert not is_own_export(essay)
+    Path("posts").mkdir()
+    Path("posts/short.txt").write_text("\n".join(reversed(QUOTE_TEXTS)))
+    with Voice.open("posts") as voice:
+        assert set(voice.sentences()) == set(QUOTE_TEXTS)
 
 
 def test_saved_gallery_is_replaceable_without_export_log(make_quotes):
@@ -77,15 +54,12 @@ def test_saved_gallery_is_replaceable_without_export_log(make_quotes):
     assert export_content(path).read_text() == "New.\n"
 
 
-def test_release_0_1_exports_are_recognized_and_replaceable(make_quotes):
-    [quote] = make_quotes("We win.")
-    page = re.sub(r'<meta name="fast-markov-sha256".*\n', "", render_export([quote], "html", "en"))
-    keys = ("text", "byline", "sentences", "fragment_length", "pieces")
-    array = json.dumps([{key: quote.as_json()[key] for key in keys}], indent=2) + "\n"
-    for content in (page, array):
-        Path("old").write_text(content)
-        assert is_own_export(Path("old"))
-        assert export_content("old").read_text() == "New.\n"
+def test_page_without_checksum_requires_force(make_quotes):
+    page = render_export(make_quotes("We win."), "html", "en")
+    Path("page").write_text(re.sub(r'<meta name="fast-markov-sha256".*\n', "", page))
+    assert is_own_export(Path("page"))
+    with pytest.raises(WriteError, match="force"):
+        export_content("page")
 
 
 @pytest.mark.parametrize(
