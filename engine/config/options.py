@@ -9,6 +9,8 @@ lazy from engine.config.schema import validate_value
 
 STYLES: tuple[str, ...] = ("smooth", "classic", "ngram")
 QUALITIES: tuple[str, ...] = ("auto", "high", "fast")
+CHAR_LIMITS = frozendict(x=280, mastodon=500, bluesky=300)
+"""The default `max_chars` for each value of `count_as`."""
 ALL_SPEAKERS = "*"
 MIN_FRAGMENT_LENGTH = 2
 MAX_FRAGMENT_LENGTH = 100
@@ -21,6 +23,7 @@ ALLOWED_VALUES: frozendict[str, Sequence[Any]] = frozendict(
     order=range(1, 101),
     style=STYLES,
     quality=QUALITIES,
+    count_as=tuple(CHAR_LIMITS),
 )
 
 
@@ -40,7 +43,7 @@ class Options:
         start: The opening words, at most 1,000 characters.
         about: A word or phrase that the quote contains, at most 1,000 characters.
         reply: A message that the quote answers, at most 10,000 characters.
-        ban: Up to 10,000 words or phrases that the quote must not contain.
+        ban: Up to 10,000 words or phrases that the quote must not contain. "boat*" is a prefix.
         weight: Each source's share of a mashup.
         allow_copies: Allows sentences that overlap the source.
         no_taste: Ignores the preference model.
@@ -56,6 +59,8 @@ class Options:
             as it is, and `ALL_SPEAKERS` is `all_speakers` for that source.
         source_column: A column for each source, likewise.
         topic: A subject that quotes are about by meaning. It needs the language model.
+        count_as: "x", "mastodon" or "bluesky": `min_chars` and `max_chars` count as that service
+            does, and `max_chars` defaults to its limit.
 
     Raises:
         OptionError: A value is invalid or contradicts another.
@@ -87,6 +92,7 @@ class Options:
     source_column: tuple[str, ...] = ()
     encoding: str | None = None
     topic: str | None = None
+    count_as: str | None = None
 
     def __post_init__(self) -> None:
         vars(self).update({name: () for name in LIST_OPTIONS if vars(self)[name] is None})

@@ -37,6 +37,7 @@ _EXAMPLES = """\
 # style = "smooth"            # or "classic" or "ngram"
 # min_chars = 100
 # max_chars = 280
+# count_as = "x"              # or "mastodon" or "bluesky": its way of counting, and its limit
 # sentences = 2
 # ban = ["word", "another"]
 # allow_copies = false

@@ -62,13 +62,16 @@ class EmbeddedPhrase(Phrase):
 
 
 class Blocklist:
-    """Matches words, phrases and symbols, also inside "word's", "catch-word" or "@name"."""
+    """Matches words, phrases and symbols, also inside "word's", "catch-word" or "@name".
+
+    A `*` at either end of an entry stands for the rest of a word: "boat*" matches "boats".
+    """
 
     def __init__(self, entries: Iterable[str]) -> None:
         normalized = {_normalize_for_blocklist(" ".join(entry.split())) for entry in entries} - {""}
         # A set lookup keeps thousands of plain words as fast as one.
         self._words = {each for each in normalized if each.isalnum() and each.isascii()}
-        patterns = map(_format_whole_word_pattern, sorted(normalized - self._words))
+        patterns = map(_format_ban_pattern, sorted(normalized - self._words))
         self._pattern = re.compile("|".join(patterns) or "(?!)")
         self._is_empty = not normalized
         self.get_form_mask = lru_cache(maxsize=16)(self._compute_form_mask)
@@ -126,9 +129,16 @@ def _normalize_for_blocklist(text: str) -> str:
     )
 
 
-def _format_whole_word_pattern(text: str) -> str:
+def _format_ban_pattern(entry: str) -> str:
+    # A run of asterisks, as in "f***", is literal.
+    if not (match := re.fullmatch(r"(\*?)([^*\s](?:.*[^*\s])?)(\*?)", entry)):
+        return _format_whole_word_pattern(entry)
+    return _format_whole_word_pattern(match[2], is_suffix=bool(match[1]), is_prefix=bool(match[3]))
+
+
+def _format_whole_word_pattern(text: str, is_suffix: bool = False, is_prefix: bool = False) -> str:
     """Require a word boundary at each end of `text` that is a letter or digit."""
     starts_word, ends_word = (c.isalnum() and not is_unspaced(c) for c in (text[0], text[-1]))
     # A pattern that begins with its literal is searched many times faster.
-    start_boundary = rf"(?<![^\W_].{{{len(text)}}})" if starts_word else ""
-    return re.escape(text) + start_boundary + (r"(?![^\W_])" if ends_word else "")
+    start_boundary = rf"(?<![^\W_].{{{len(text)}}})" if starts_word and not is_suffix else ""
+    return re.escape(text) + start_boundary + (r"(?![^\W_])" if ends_word and not is_prefix else "")

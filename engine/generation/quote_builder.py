@@ -23,7 +23,7 @@ from engine.generation.constraints import (
 )
 from engine.generation.corpus_sampler import CorpusSampler
 from engine.generation.keywords import KeywordGroup, find_shared_keywords, matches_group
-from engine.generation.lengths import LengthPolicy
+from engine.generation.lengths import LengthPolicy, get_separator
 from engine.generation.pipeline import SentencePipeline
 from engine.generation.request import SentenceRequest
 from engine.generation.selection import MIN_COHERENCE
@@ -114,9 +114,9 @@ class QuoteBuilder:
             if self._search_count > _SPARE_SEARCHES / 2:
                 index = max(index, _STRICT_ATTEMPTS)
             fragment_length = self._options.fragment or self._state.lengths.sample(self._rng)
-            if candidates := self._try_quote(
-                _Attempt(index, fragment_length, preferences, budget_fraction)
-            ):
+            attempt = _Attempt(index, fragment_length, preferences, budget_fraction)
+            candidates = self._try_quote(attempt)
+            if candidates and self._accepts_length([each.text for each in candidates]):
                 self._sentence_count += len(candidates)
                 return candidates, fragment_length
             index += 1
@@ -161,7 +161,8 @@ class QuoteBuilder:
             for candidate in candidates:
                 if needs_period:
                     candidate.terminate()
-                if apply_quote_style(candidate.text, self._collection.quote_style) not in sentences:
+                text = apply_quote_style(candidate.text, self._collection.quote_style)
+                if text not in sentences and self._accepts_length([*preceding, text, *following]):
                     results.setdefault(candidate.text, candidate)
             if len(results) >= count or (results and number >= _SINGLE_JOIN_ATTEMPTS):
                 return list(results.values())[:count]
@@ -177,6 +178,10 @@ class QuoteBuilder:
         is_reused = any(each.is_reused for each in generated)
         is_exhausted = is_reused or self.pipeline.history.is_depleted()
         return QuoteMetadata(quality, round(1 / (1 + math.exp(-coherence)), 3), is_exhausted)
+
+    def _accepts_length(self, sentences: Sequence[str]) -> bool:
+        separator = get_separator(self._collection.language)
+        return self.constraints.accepts_length(separator.join(sentences))
 
     def _try_quote(self, attempt: _Attempt) -> list[Candidate] | None:
         lengths, required_count = self._lengths, self._options.sentences

@@ -140,7 +140,8 @@ class QuoteGenerator:
         return [
             quote
             for quote in quotes
-            if constraints.accepts(quote.text) and options.sentences in (None, len(quote.sentences))
+            if constraints.accepts_quote(quote.text)
+            and options.sentences in (None, len(quote.sentences))
             if not start_words
             or split_normalized_words(quote.text)[: len(start_words)] == start_words
         ]

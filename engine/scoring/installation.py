@@ -1,33 +1,35 @@
-"""Downloads, verifies and removes the language model."""
+"""Installs and removes the language model."""
 
-import hashlib
-import io
-import logging
 import shutil
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
-from typing import Any
 
-lazy from filelock import FileLock
-lazy from huggingface_hub import hf_hub_download
-lazy from tqdm import tqdm
+lazy from filelock import FileLock, Timeout
 
-from engine.common.errors import ModelError, VoiceError
+from engine.common.errors import ModelError
 from engine.common.progress import ProgressCallback, ignore_progress
 from engine.scoring import model_files
-from engine.scoring.model_files import HubFile, get_model_status
+from engine.scoring.download import download_file, has_expected_digest
+from engine.scoring.model_files import get_model_status
 lazy from engine.scoring.conversion import convert_embedder, convert_model
 
+WAITING_ACTIVITY = "Waiting for another installation of the model"
 _CONVERTED_BYTES = 165_000_000
+_DOWNLOAD_SHARE = 0.95
+"""The completed fraction of an installation once its files are downloaded."""
+_LOCK_POLL_SECONDS = 0.2
 _STAGING_NAME = model_files.MODEL_DIRECTORY_PREFIX + "partial"
 
 
 def install_model(progress: ProgressCallback = ignore_progress) -> None:
     """Download the language model and convert it for inference, unless it is already intact.
 
-    An interrupted installation leaves no model, and the next one discards its partial files.
+    A failed or interrupted installation leaves no model. The next one reuses its finished files.
 
     Args:
-        progress: Receives the current activity and its completed fraction.
+        progress: Receives the current activity, and the completed fraction of the installation.
 
     Raises:
         ModelError: The hub is unreachable, a download is corrupt, or the disk is full.
@@ -37,10 +39,10 @@ def install_model(progress: ProgressCallback = ignore_progress) -> None:
         return
     try:
         directory.parent.mkdir(parents=True, exist_ok=True)
-        with _lock_directory(directory.parent):
+        with _lock_directory(directory.parent, partial(progress, WAITING_ACTIVITY, 0)):
             # Another process may have installed it while this one waited for the lock.
             if not model_files.is_intact(directory):
-                _delete_models(directory.parent)
+                _delete_models(directory.parent, kept_name=_STAGING_NAME)
                 _build_model(directory, progress)
     except OSError as error:
         raise ModelError(
@@ -57,96 +59,103 @@ def remove_model() -> bool:
         Whether there was anything to delete.
 
     Raises:
-        ModelError: The model's directory is not writable.
+        ModelError: The model's directory is not writable, or another process is installing it.
     """
     directory = get_model_status().directory
+
+    def refuse_to_wait() -> None:
+        message = "Another process is installing the model. Stop it, or wait until it has finished."
+        raise ModelError(message, directory)
+
     if not directory.parent.is_dir():
         return False
     try:
-        with _lock_directory(directory.parent):
+        with _lock_directory(directory.parent, refuse_to_wait):
             return _delete_models(directory.parent)
     except OSError as error:
         raise ModelError(f"Cannot remove {directory}: {error.strerror}.", directory) from error
 
 
-def _lock_directory(parent: Path) -> FileLock:
-    return FileLock(parent / ".install.lock")
+@contextmanager
+def _lock_directory(parent: Path, on_wait: Callable[[], None]) -> Iterator[None]:
+    """Call `on_wait` repeatedly while another process holds the lock."""
+    lock = FileLock(parent / ".install.lock", timeout=_LOCK_POLL_SECONDS)
+    while not lock.is_locked:
+        try:
+            lock.acquire()
+        except Timeout:
+            on_wait()
+    try:
+        yield
+    finally:
+        lock.release()
 
 
-def _delete_models(parent: Path) -> bool:
+def _delete_models(parent: Path, kept_name: str = "") -> bool:
     directories = list(parent.glob(model_files.MODEL_DIRECTORY_PREFIX + "*"))
     for directory in directories:
-        directory.unlink() if directory.is_symlink() else shutil.rmtree(directory)
+        if directory.name != kept_name:
+            directory.unlink() if directory.is_symlink() else shutil.rmtree(directory)
     return bool(directories)
 
 
 def _build_model(directory: Path, progress: ProgressCallback) -> None:
-    required_bytes = get_model_status().download_bytes + _CONVERTED_BYTES
-    if (free_bytes := shutil.disk_usage(directory.parent).free) < required_bytes:
-        raise ModelError(
-            f"Installing the model needs {required_bytes / 1e6:.0f} MB of disk space, and "
-            f"{directory.parent} has {free_bytes / 1e6:.0f} MB. Free some space, or set "
-            "FAST_MARKOV_MODELS to a directory on another disk.",
-            directory,
-        )
+    # Only verified files are outside `temporary_directory`, and they outlive a failure.
     staging_directory = directory.with_name(_STAGING_NAME)
-    output_directory = staging_directory / "converted"
+    temporary_directory = staging_directory / "temporary"
+    output_directory = temporary_directory / "converted"
+    shutil.rmtree(temporary_directory, ignore_errors=True)
     try:
         embedder_directory = output_directory / model_files.EMBEDDER_DIRECTORY_NAME
         embedder_directory.mkdir(parents=True)
-        tokenizer_path, backbone_path, embedder_tokenizer_path, embedder_path = (
-            _download_file(file, staging_directory / file.repository, progress)
-            for file in model_files.HUB_FILES
+        tokenizer_path, backbone_path, embedder_tokenizer_path, embedder_path = _fetch_files(
+            staging_directory, temporary_directory, progress
         )
-        progress("Converting the model", 0)
+        progress("Converting the model", _DOWNLOAD_SHARE)
         convert_model(backbone_path, tokenizer_path, model_files.ADAPTER_PATH, output_directory)
         convert_embedder(embedder_path, embedder_tokenizer_path, embedder_directory)
         checksum = model_files.compute_checksum(output_directory)
         (output_directory / model_files.CHECKSUM_FILE_NAME).write_text(checksum)
         output_directory.rename(directory)
-        progress("Converting the model", 1)
+        shutil.rmtree(staging_directory)
     finally:
-        shutil.rmtree(staging_directory, ignore_errors=True)
+        shutil.rmtree(temporary_directory, ignore_errors=True)
+        with suppress(OSError):
+            staging_directory.rmdir()
+    progress("Converting the model", 1)
 
 
-def _download_file(file: HubFile, directory: Path, progress: ProgressCallback) -> Path:
-    sizes = [each.size for each in model_files.HUB_FILES]
-    previous_bytes = sum(sizes[: model_files.HUB_FILES.index(file)])
+def _fetch_files(
+    directory: Path, temporary_directory: Path, progress: ProgressCallback
+) -> list[Path]:
+    """Return the path in `directory` of each of `HUB_FILES`, and download those that it lacks."""
+    paths = {file: directory / file.repository / file.name for file in model_files.HUB_FILES}
+    missing = [file for file, path in paths.items() if not has_expected_digest(path, file)]
+    total_bytes, missing_bytes = (sum(file.size for file in files) for files in (paths, missing))
+    _check_free_space(directory.parent, missing_bytes + _CONVERTED_BYTES)
+    finished_bytes = reported_bytes = total_bytes - missing_bytes
 
-    class ProgressBar(tqdm):  # type: ignore[misc]
-        def __init__(self, **options: Any) -> None:
-            super().__init__(**options | {"file": io.StringIO(), "disable": False})
+    def report_progress(file_bytes: int) -> None:
+        # The client may restart a file, or count it on two progress bars.
+        nonlocal reported_bytes
+        reported_bytes = max(reported_bytes, finished_bytes + file_bytes)
+        progress("Downloading the model", _DOWNLOAD_SHARE * (reported_bytes / total_bytes))
 
-        def update(self, n: int = 1) -> None:
-            super().update(n)
-            progress("Downloading the model", min((previous_bytes + self.n) / sum(sizes), 1))
-
-    download = hf_hub_download
-    # The client logs its retries to standard error, which would corrupt the app's screen.
-    logging.getLogger("huggingface_hub").setLevel(logging.CRITICAL)
-    try:
-        location = download(
-            file.repository,
-            file.name,
-            revision=file.revision,
-            local_dir=directory,
-            token=False,
-            tqdm_class=ProgressBar,
+    for file in missing:
+        downloaded_path = download_file(
+            file, temporary_directory / file.repository, report_progress
         )
-    # The client's HTTP and storage backends have no common error class.
-    except Exception as error:
-        if isinstance(error, VoiceError) or getattr(error, "filename", None):
-            raise
+        paths[file].parent.mkdir(parents=True, exist_ok=True)
+        downloaded_path.replace(paths[file])
+        finished_bytes += file.size
+    return list(paths.values())
+
+
+def _check_free_space(directory: Path, required_bytes: int) -> None:
+    if (free_bytes := shutil.disk_usage(directory).free) < required_bytes:
         raise ModelError(
-            f"Cannot download {file.repository} from huggingface.co "
-            f"({type(error).__name__}). Check the network connection and free disk space. Offline, "
-            "set FAST_MARKOV_MODELS to a copy of another machine's models directory.",
+            f"Installing the model needs {required_bytes / 1e6:.0f} MB of disk space, and "
+            f"{directory} has {free_bytes / 1e6:.0f} MB. Free some space, or set "
+            "FAST_MARKOV_MODELS to a directory on another disk.",
             get_model_status().directory,
-        ) from error
-    with Path(location).open("rb") as stream:
-        if hashlib.file_digest(stream, "sha256").hexdigest() != file.sha256:
-            raise ModelError(
-                f"The downloaded {file.name} has the wrong SHA-256 and was discarded. Try again.",
-                get_model_status().directory,
-            )
-    return Path(location)
+        )

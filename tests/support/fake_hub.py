@@ -4,7 +4,7 @@ import hashlib
 import shutil
 from types import SimpleNamespace
 
-from engine.scoring import installation, model_files
+from engine.scoring import download, installation, model_files
 
 
 class FakeHub:
@@ -24,6 +24,9 @@ class FakeHub:
             raise content
         with tqdm_class(total=len(content)) as progress_bar:
             progress_bar.update(path.write_bytes(content))
+        # A Xet download has a second progress bar, which lags behind the first.
+        with tqdm_class(total=len(content)) as progress_bar:
+            progress_bar.update(1)
         return str(path)
 
 
@@ -43,7 +46,7 @@ def patch_hub(monkeypatch):
     ]
     monkeypatch.setattr(model_files, "HUB_FILES", files)
     # `setattr` would resolve these lazy imports, which are slow.
-    monkeypatch.setitem(vars(installation), "hf_hub_download", hub.download_file)
+    monkeypatch.setitem(vars(download), "hf_hub_download", hub.download_file)
     monkeypatch.setitem(vars(installation), "convert_model", write_fake_model)
     monkeypatch.setitem(vars(installation), "convert_embedder", write_fake_model)
     monkeypatch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=hub.free_bytes))

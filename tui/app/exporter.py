@@ -57,6 +57,7 @@ class Exporter:
             ban=tuple(dict.fromkeys(initial.ban + current.ban)),
             min_chars=initial.min_chars,
             max_chars=initial.max_chars,
+            count_as=initial.count_as,
             sentences=initial.sentences,
         )
         return self._voice.filter_quotes(quotes, options)

@@ -12,6 +12,7 @@ lazy import shlex
 lazy from importlib.metadata import version
 
 from engine import QUALITIES, STYLES
+from engine.internal import CHAR_LIMITS
 lazy from engine.export import CARD_SHAPES, CARD_THEMES, EXPORT_FORMATS
 
 DEFAULT_EXPORT_COUNT = 200
@@ -116,9 +117,20 @@ def add_generation_options(parser: ArgumentParser) -> None:
     add("--about", action=_StoreOnceAction, metavar="WORD", help="contain this word or phrase")
     add("--reply", action=_StoreOnceAction, metavar="TEXT", help="answer this message")
     add("--topic", action=_StoreOnceAction, metavar="TEXT", help="be about this, by meaning")
-    add("--ban", action="append", metavar="WORD", help="never contain this word; may be repeated")
+    add(
+        "--ban",
+        action="append",
+        metavar="WORD",
+        help="never contain this word, or prefix*; repeatable",
+    )
     add("--min-chars", type=int, metavar="N", help="at least this many characters")
     add("--max-chars", type=int, metavar="N", help="at most this many characters")
+    add(
+        "--count-as",
+        type=str.lower,
+        choices=CHAR_LIMITS,
+        help="count characters as this service does; its limit is the default of --max-chars",
+    )
     add("--sentences", type=int, metavar="N", help="exactly this many sentences")
     add = parser.add_argument_group("generation").add_argument
     add(

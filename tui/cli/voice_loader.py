@@ -5,12 +5,14 @@ import time
 from argparse import Namespace
 from collections.abc import Iterable, Iterator
 from dataclasses import fields, replace
+from functools import cache
 from typing import Any
 
 from engine import STANDARD_INPUT, Options, Quote, SourceError, Voice, sanitize_text
 from tui.cli.arguments import MAX_AUTO_QUALITY_COUNT
 from tui.cli.output import format_flag, print_notice
 lazy from engine import get_model_status, install_model
+lazy from engine.internal import WAITING_ACTIVITY
 
 _PROGRESS_DELAY_SECONDS = 0.5
 _PROGRESS_INTERVAL_SECONDS = 0.1
@@ -76,8 +78,16 @@ def install_with_progress() -> None:
     if not (status := get_model_status()).is_installed:
         print_notice(f"Downloading the language model ({status.download_bytes / 1e6:.0f} MB).")
     progress_line = _ProgressLine()
+    print_once = cache(print_notice)
+
+    def report_progress(activity: str, fraction: float) -> None:
+        if activity == WAITING_ACTIVITY:
+            print_once(f"{activity}.")
+        else:
+            progress_line.update(activity, fraction)
+
     try:
-        install_model(progress_line.update)
+        install_model(report_progress)
     finally:
         progress_line.clear()
 

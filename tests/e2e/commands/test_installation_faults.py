@@ -46,11 +46,13 @@ def test_kill_leaves_no_model_and_releases_the_lock(activity):
 
 
 @pytest.mark.parametrize("activity", ACTIVITIES)
-def test_full_disk_is_reported_and_leaves_no_files(activity):
+def test_full_disk_is_reported_and_leaves_no_model(activity):
     error = run_installation(activity, "limit_file_size(4)()").stderr.splitlines()[-1]
     assert "ModelError" in error
     assert "space" in error
-    assert list_model_directories() == []
+    assert not get_model_status().is_installed
+    assert run_installation().returncode == 0
+    assert_installed()
 
 
 def test_concurrent_installations_download_once():

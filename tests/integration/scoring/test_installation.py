@@ -1,10 +1,15 @@
 """Installing and loading the language model, from a fake hub."""
 
 import errno
+import ssl
 from threading import Event
 
+import httpx2
 import numpy as np
 import pytest
+from filelock import FileLock
+from huggingface_hub import constants
+from huggingface_hub.errors import LocalEntryNotFoundError, OfflineModeIsEnabled
 
 from engine import (
     ModelError,
@@ -36,6 +41,11 @@ def list_model_directories():
     return list(get_model_status().directory.parent.glob(MODEL_DIRECTORY_PREFIX + "*"))
 
 
+def list_staged_files():
+    paths = [*directory.rglob("*") for directory in list_model_directories()]
+    return [path.name for path in paths if path.is_file()]
+
+
 def damage_model(subdirectory=""):
     (get_model_status().directory / subdirectory / "model.bin").write_bytes(b"damaged")
 
@@ -49,9 +59,8 @@ def test_installation_is_pinned_anonymous_and_keeps_only_the_model(hub):
     assert hub.requests == [
         (file.repository, file.name, file.revision, False) for file in model_files.HUB_FILES
     ]
-    fractions = [fraction for activity, fraction in steps if activity == "Downloading the model"]
+    fractions = [fraction for _, fraction in steps]
     assert fractions == sorted(fractions)
-    assert fractions[-1] == 1
     assert steps[-1] == ("Converting the model", 1)
 
 
@@ -67,24 +76,66 @@ def test_only_a_damaged_model_is_downloaded_again(hub, subdirectory):
     assert model_files.is_intact(get_model_status().directory)
 
 
+def wrap_error(cause):
+    """The client raises one class for every failure of its first request."""
+    error = LocalEntryNotFoundError("Please check your connection.")
+    error.__cause__ = cause
+    return error
+
+
+def make_status_error(status):
+    request = httpx2.Request("HEAD", "https://hub.invalid")
+    return httpx2.HTTPStatusError("", request=request, response=httpx2.Response(status))
+
+
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        (ConnectionError("unreachable"), "network connection.*FAST_MARKOV_MODELS"),
+        (wrap_error(httpx2.ConnectError("")), "network connection.*FAST_MARKOV_MODELS"),
+        (wrap_error(OfflineModeIsEnabled()), "offline mode.*HF_HUB_OFFLINE"),
+        (wrap_error(httpx2.ProxyError("")), "proxy request failed"),
+        (wrap_error(ssl.SSLCertVerificationError()), "SSL_CERT_FILE"),
+        (wrap_error(make_status_error(403)), r"refused it \(HTTP 403"),
+        (make_status_error(503), "Try again later"),
         (b"tampered", "wrong SHA-256 and was discarded"),
-        (OSError(errno.ENOSPC, "No space left on device", "file"), "No space left on device"),
+        (OSError(errno.ENOSPC, "No space left on device"), "install.*No space left on device"),
+        (RuntimeError("I/O: No space left on device (os error 28)"), "install.*No space left"),
     ],
-    ids=["offline", "wrong checksum", "disk full"],
 )
-@pytest.mark.parametrize("name", ["tokenizer.json", "model.safetensors"])
-def test_failed_download_leaves_no_files_and_can_be_retried(hub, name, content, message):
-    valid_content, hub.contents[name] = hub.contents[name], content
+def test_failed_download_names_its_cause_and_keeps_finished_files(hub, content, message):
+    valid_content, hub.contents["model.safetensors"] = hub.contents["model.safetensors"], content
     with pytest.raises(ModelError, match=message):
         install_model()
     assert not get_model_status().is_installed
-    assert list_model_directories() == []
-    hub.contents[name] = valid_content
+    assert list_staged_files() == ["tokenizer.json"]
+    hub.contents["model.safetensors"] = valid_content
+    hub.requests.clear()
     install_model()
+    assert (len(hub.requests), list_model_directories()) == (3, [get_model_status().directory])
+
+
+def test_proxy_is_named_without_its_password(hub, monkeypatch):
+    monkeypatch.setenv("HTTPS_PROXY", url := "http://me:secret@proxy.invalid")
+    hub.contents["tokenizer.json"] = httpx2.ConnectError(url)
+    with pytest.raises(ModelError, match="HTTPS_PROXY") as error:
+        install_model()
+    assert "secret" not in str(error.value)
+
+
+def test_download_turns_telemetry_off(monkeypatch):
+    monkeypatch.setattr(constants, "HF_HUB_DISABLE_TELEMETRY", False)
+    install_model()
+    assert constants.HF_HUB_DISABLE_TELEMETRY
+
+
+def test_waiting_for_another_installer_is_reported():
+    (parent := get_model_status().directory.parent).mkdir(parents=True)
+    lock, activities = FileLock(parent / ".install.lock"), []
+    lock.acquire()
+    with pytest.raises(ModelError, match="Another process"):
+        remove_model()
+    install_model(lambda activity, _: (activities.append(activity), lock.release()))
+    assert activities[0].startswith("Waiting for another installation")
     assert get_model_status().is_installed
 
 
@@ -95,10 +146,12 @@ def test_download_error_names_the_model_directory(hub):
     assert error.value.directory == get_model_status().directory
 
 
-def test_interrupted_download_leaves_no_files(hub):
+def test_interrupted_download_keeps_only_finished_files(hub):
     hub.contents["model.safetensors"] = KeyboardInterrupt()
     with pytest.raises(KeyboardInterrupt):
         install_model()
+    assert list_staged_files() == ["tokenizer.json"]
+    assert remove_model()
     assert list_model_directories() == []
 
 

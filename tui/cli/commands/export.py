@@ -27,7 +27,7 @@ from tui.cli.output import format_count, format_flag, print_notice
 from tui.cli.voice_loader import get_option_values, open_voice, report_exhaustion, resolve_quality
 lazy from engine.export import render_card
 
-_FILTER_OPTIONS = ("min_chars", "max_chars", "sentences", "ban", "about", "start")
+_FILTER_OPTIONS = ("min_chars", "max_chars", "count_as", "sentences", "ban", "about", "start")
 _CARD_OPTIONS = ("theme", "shape")
 _VOICE_OPTIONS = (
     *("seed", "byline", "speaker", "all_speakers", "source_speaker", "source_column"),

@@ -5,7 +5,8 @@ from argparse import Namespace
 from typing import Any
 
 from engine import Options, VoiceSummary, list_voices, sanitize_text
-from tui.cli.output import format_flag, format_json_line, format_rating_counts, print_notice
+from engine.internal import OPTION_NAMES, format_flags
+from tui.cli.output import format_json_line, format_rating_counts, print_notice
 
 
 def run_command(arguments: Namespace) -> None:
@@ -27,10 +28,7 @@ def _format_json(voice: VoiceSummary) -> str:
 
 
 def _format_text(voice: VoiceSummary) -> str:
-    command = ["fast-markov", *voice.sources]
-    for name, value in _get_set_options(voice.options).items():
-        for item in value if isinstance(value, tuple) else [value]:
-            command += [format_flag(name)] if item is True else [format_flag(name), str(item)]
+    command = ["fast-markov", *voice.sources, *format_flags(voice.options, OPTION_NAMES)]
     counts = f"{format_rating_counts(voice.ratings)}; {voice.queue_length:,} queued"
     missing = (
         f"text not found at {shlex.join(voice.sources) or 'an unknown path'}; "
