@@ -136,7 +136,7 @@ def report_idle(terminal):
 def report_first_post(text):
     """Time a first run that opens `text`, rates one quote good, quits and posts it."""
     steps = [
-        (b"", "opens your own text"),
+        (b"", "open your own text"),
         (f"o{text.name}\r".encode(), "tab next"),
         (b"\r", f"fast-markov  {text.name[:16]}"),
         (b"g", "1 to post"),

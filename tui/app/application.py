@@ -106,15 +106,7 @@ class FastMarkovApp(App[None], inherit_bindings=False):
     def _set_size_classes(self, size: Size) -> None:
         # Textual applies its own breakpoints after a screen's first paint, which flickers.
         width, height = size
-        is_wide = width >= 120
-        self.update_classes(
-            {
-                "-narrow": width < 76,
-                "-wide": is_wide,
-                "-short": height < 18,
-                "-large": is_wide and height >= 34,
-            }
-        )
+        self.update_classes({"-narrow": width < 76, "-wide": width >= 120, "-short": height < 18})
 
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:
         # A blinking cursor writes to the terminal while the app is idle.

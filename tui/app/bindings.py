@@ -49,7 +49,7 @@ THEME = _bind_keys("theme", "t", "theme", "choose the colours", "app.change_them
 PALETTE = _bind_keys(
     "palette", "ctrl+p", "commands", "find an action by name", "app.command_palette"
 )
-HELP = _bind_keys("help", "question_mark", "help", "list the keys")
+HELP = _bind_keys("help", "question_mark", "all keys", "list every action")
 QUIT = _bind_keys("quit", "q", "quit", "every rating is already saved", "app.quit")
 
 FILTER = _bind_keys("filter", "tab", "filter", "cycle through the filters", "cycle_filter")

@@ -60,7 +60,7 @@ class SessionClient:
 
         self.state: SessionState = worker.initial_state.result()
         self._worker: VoiceWorker = worker
-        worker.on_alternatives = partial(post_callback, self._main_screen, apply_state)
+        worker.on_prefetch = partial(post_callback, self._main_screen, apply_state)
         # `result` re-raises the exception on the UI thread, which ends the app.
         worker.prefetch_failure.add_done_callback(
             lambda future: post_callback(self._main_screen, future.result)
@@ -114,11 +114,6 @@ class SessionClient:
     def start_prefetch(self) -> None:
         """The worker prefetches after any request, so this submits an empty one."""
         self._worker.submit(Request(lambda _: None))
-
-    def set_alternatives_prefetch(self, is_enabled: bool) -> None:
-        if is_enabled != self._worker.prefetches_alternatives:
-            self._worker.prefetches_alternatives = is_enabled
-            self.start_prefetch()
 
     def cancel(self) -> bool:
         """Cancel the pending requests. Return False if all were already cancelled."""

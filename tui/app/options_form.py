@@ -8,13 +8,13 @@ from engine import STYLES, OptionError, Options
 FIELD_PLACEHOLDERS = frozendict(
     start="the first words",
     about="a word to include",
+    topic="a subject, by meaning",
     reply="a message to answer",
     ban="words to exclude",
-    style="",
     length="characters: 120, 80-200",
+    style="",
     sentences="how many",
     fragment="2 is most random, 7 least",
-    topic="a subject, by meaning",
 )
 _OPTION_LABELS = frozendict(min_chars="minimum length", max_chars="maximum length")
 

@@ -6,12 +6,12 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import engine
-from engine import ConstraintError, Entry, Options, Quote, Rating, StorageError, Voice, VoiceError
+from engine import Entry, Options, Quote, Rating, StorageError, Voice, VoiceError
 from tui.app.exporter import Exporter
 from tui.app.options_form import parse_fields
-from tui.app.session_state import PARTS, Alternatives, Part, SessionState
+from tui.app.session_state import Part, SessionState
 
-RECENT_ENTRY_COUNT = 16
+RECENT_ENTRY_COUNT = 5
 
 
 class _UndoStep(NamedTuple):
@@ -29,7 +29,9 @@ class RatingSession:
             voice.options = replace(voice.options, quality="auto")
         self.cancellation = voice.cancellation
         self.exporter = Exporter(voice)
-        self.alternatives: Alternatives = frozendict()
+        self._alternatives: frozendict[Part, tuple[Quote, ...]] = frozendict()
+        self._requested_parts: dict[Part, None] = {}
+        """Alternatives are prefetched only for a part that the user has asked for before."""
         self._voice = voice
         self._next_command = voice.format_command("next")
         self._quote: Quote | None = None
@@ -46,7 +48,7 @@ class RatingSession:
             notices=tuple(voice.notices),
             options=voice.options,
             quote=self._quote,
-            alternatives=self.alternatives,
+            can_undo=bool(self._undo_stack),
             stats=self._stats,
             recent_entries=self._recent_entries,
             saved_paths=tuple(self.exporter.saved_paths),
@@ -68,7 +70,7 @@ class RatingSession:
         voice.options = options
         self._load_stats()
 
-    def iter_prefetch_steps(self, includes_alternatives: bool) -> Iterator[bool]:
+    def iter_prefetch_steps(self) -> Iterator[bool]:
         """Precompute what the next key needs, further quotes, then alternatives, step by step."""
         # The request that needs the result reports any error.
         with suppress(VoiceError):
@@ -81,13 +83,9 @@ class RatingSession:
             while has_more_work:
                 yield True
                 has_more_work = self._voice.prepare()
-            for part in PARTS:
-                if includes_alternatives and part not in self.alternatives:
-                    yield True
-                    try:
-                        self.load_alternatives(part)
-                    except ConstraintError:
-                        self.alternatives |= {part: ()}
+            for part in tuple(self._requested_parts):
+                yield True
+                self.load_alternatives(part)
 
     def undo_action(self) -> str:
         """Revert the last action, or else an earlier run's last rating. Return a message."""
@@ -204,14 +202,15 @@ class RatingSession:
         self._repair_quote("added sentence", self._voice.append_sentence)
 
     def load_alternatives(self, part: Part) -> tuple[Quote, ...]:
-        if self._quote and not self.alternatives.get(part):
+        self._requested_parts[part] = None
+        if self._quote and not self._alternatives.get(part):
             voice = self._voice
             suggest = voice.suggest_endings if part == "ending" else voice.suggest_openings
-            self.alternatives |= {part: tuple(suggest(self._quote))}
-        return self.alternatives.get(part, ())
+            self._alternatives |= {part: tuple(suggest(self._quote))}
+        return self._alternatives.get(part, ())
 
     def choose_alternative(self, part: Part, index: int) -> None:
-        if self._quote and (rejected := list(self.alternatives.get(part, ()))):
+        if self._quote and (rejected := list(self._alternatives.get(part, ()))):
             chosen = rejected.pop(index)
             choice_id = self._voice.record_choice(chosen, [self._quote, *rejected])
             self._replace_quote("choice", chosen, self._voice.options, choice_id)
@@ -250,15 +249,15 @@ class RatingSession:
                 self._voice.delete_choice(choice_id)
             self._voice.options = options
             self._set_quote(previous_quote or self._quote)
-            self.alternatives = alternatives
+            self._alternatives = alternatives
             return f"Undid the {name}."
 
-        previous_quote, alternatives = self._quote, self.alternatives
+        previous_quote, alternatives = self._quote, self._alternatives
         self._undo_stack.append(_UndoStep(revert_action))
         self._set_quote(quote)
 
     def _set_quote(self, quote: Quote | None) -> None:
-        self._quote, self.alternatives = quote, frozendict()
+        self._quote, self._alternatives = quote, frozendict()
 
     def _ensure_quote(self) -> VoiceError | None:
         if self._quote is None:

@@ -7,9 +7,6 @@ from engine import Entry, Options, Quote, Stats
 
 type Part = Literal["ending", "opening"]
 """The part of a quote that an alternative replaces."""
-type Alternatives = frozendict[Part, tuple[Quote, ...]]
-
-PARTS: tuple[Part, ...] = ("ending", "opening")
 
 
 @dataclass(frozen=True)
@@ -24,8 +21,8 @@ class SessionState:
     options: Options
     quote: Quote | None
     """The quote to rate. None if generation failed or was cancelled after a rating."""
-    alternatives: Alternatives
-    """Those of `quote` that have been generated so far."""
+    can_undo: bool
+    """Whether this run has an action to revert."""
     stats: Stats
     recent_entries: tuple[Entry, ...]
     saved_paths: tuple[str, ...]

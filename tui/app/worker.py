@@ -39,9 +39,8 @@ class VoiceWorker:
         self.progress = ("Opening", 0.0)
         self.prefetch_failure: Future[None] = Future()
         """Receives an unexpected exception from prefetching, which has no request to fail."""
-        self.prefetches_alternatives = False
-        self.on_alternatives: Callable[[SessionState], None] = lambda _: None
-        """Called on the worker thread when prefetching has generated alternatives."""
+        self.on_prefetch: Callable[[SessionState], None] = lambda _: None
+        """Called on the worker thread when a prefetch step has changed the state."""
         self._open_voice = open_voice
         self._session: RatingSession | None = None
         self._condition = Condition()
@@ -128,14 +127,13 @@ class VoiceWorker:
                 self._execute_request(request, session)
                 # Prefetching reads the database too, and a lock would block the next request.
                 has_storage_error = isinstance(request.future.exception(), StorageError)
-                steps = session.iter_prefetch_steps(self.prefetches_alternatives)
-                prefetch_steps = iter(()) if has_storage_error else steps
+                prefetch_steps = iter(()) if has_storage_error else session.iter_prefetch_steps()
                 timeout = PREFETCH_DELAY_SECONDS
             else:
-                alternatives = session.alternatives
+                previous_state = session.get_state()
                 timeout = 0 if next(prefetch_steps, False) else None
-                if session.alternatives is not alternatives:
-                    self.on_alternatives(session.get_state())
+                if (state := session.get_state()) != previous_state:
+                    self.on_prefetch(state)
 
     def _execute_request(self, request: Request[Any], session: RatingSession) -> None:
         try:

@@ -65,5 +65,5 @@ def open_voice(options, progress):
 
 def test_style_key_in_input_burst_applies_before_focus_moves(app):
     down, right = b"\x1b[B", b"\x1b[C"
-    app.send(b"/" + down * 4 + right + down + b"\r")
+    app.send(b"/" + down * 5 + right + down + b"\r")
     app.wait_for_text("style: classic")

@@ -15,7 +15,7 @@ def test_first_run_leads_to_posted_quotes(start_terminal, tmp_path):
     for index, name in enumerate(["letters.txt", "memos.txt"]):
         (tmp_path / name).write_text("\n\n".join(paragraphs[index::2]), "utf-8")
     app = start_terminal(FAST_MARKOV)
-    app.wait_for_text("o opens your own text")
+    app.wait_for_text("o open your own text")
 
     app.send(b"oletters\r")
     app.wait_for_text("tab next")

@@ -92,7 +92,7 @@ def test_dropped_connection_keeps_ratings_and_export_works_over_ssh(
     wait_until(lambda: has_exited(pid))
 
     second = start_terminal(*ssh, "-t", *build_remote_command(voice_directory), size=(60, 20))
-    second.wait_for_text("✓ 1 ✗ 1 ○ 0")
+    second.wait_for_text("1 good")
     second.send(b"q")
     assert second.wait_for_exit() == 0
 

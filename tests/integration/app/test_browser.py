@@ -30,7 +30,7 @@ async def submit_form(driver, *keys):
 
 async def test_first_run_says_how_to_open_own_text_until_first_rating(voice):
     async with run_app(voice, (40, 12)) as driver:
-        await driver.wait_for_text("o opens your own text m installs")
+        await driver.wait_for_text("o open your own text")
         await driver.press("n")
         await driver.pause_until(lambda: "your own text" not in driver.get_text())
 
@@ -64,7 +64,7 @@ async def test_recent_voice_shows_counts_and_reopens_with_its_speaker(voice):
         play.rate(make_quote("The gnus won."), "good")
     async with run_app(voice) as driver:
         await driver.press("o", *"bob")
-        await driver.wait_for_text("✓ 1 ✗ 0 1 queued")
+        await driver.wait_for_text("1 good 1 queued")
         await driver.press("enter")
         await driver.wait_for_text("1 to post", within="Sidebar")
         assert driver.state.options.speaker == "Bob"

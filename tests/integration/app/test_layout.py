@@ -30,8 +30,8 @@ async def test_quote_is_complete_after_each_resize(voice, script_quotes, quote):
 async def test_sidebar_collapses_and_expands_on_resize(voice):
     async with run_app(voice, (40, 12)) as driver:
         await driver.press("g")
-        await driver.wait_for_text("✓ 1 ✗ 0 ○ 0", within="TitleBar")
-        assert "Good share" not in driver.get_text()
+        await driver.wait_for_text("1 good", within="TitleBar")
+        assert "Ratings" not in driver.get_text()
         await driver.pilot.resize_terminal(80, 24)
         await driver.wait_for_text("good 1", within="Sidebar")
 

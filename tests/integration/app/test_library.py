@@ -16,12 +16,12 @@ def get_queue(voice):
     return [entry.text.split()[0] for entry in voice.list_library()]
 
 
-async def test_rows_show_length_and_posted_state_and_can_be_filtered(voice):
+async def test_rows_show_posted_state_and_can_be_filtered(voice):
     voice.post_next(lambda _: None)
     async with run_app(voice) as driver:
         await driver.wait_for_text("3 to post", within="Sidebar")
         await driver.press("l")
-        await driver.wait_for_text("posted 11 Otters win. │ │ queued 9 Gnus win.")
+        await driver.wait_for_text("posted Otters win. │ │ queued Gnus win.")
         assert "Moles" not in driver.get_text()
         await driver.press("tab")
         await driver.wait_for_text("3 found")

@@ -50,6 +50,14 @@ async def test_undo_restores_quote_and_requeues_displaced_quote(voice):
         assert get_ratings(voice) == [("good", first.text)]
 
 
+async def test_key_bar_offers_undo_only_after_action(voice):
+    async with run_app(voice) as driver:
+        assert "undo" not in driver.get_text()
+        await driver.press("g")
+        await driver.wait_for_text("u undo", within="#action-keys")
+        await driver.wait_for_text("l library", within="StatusLine")
+
+
 async def test_undo_without_ratings_keeps_quote(voice):
     async with run_app(voice) as driver:
         first = driver.quote

@@ -8,7 +8,6 @@ from engine import RequestCancelledError
 from tests.support.app_driver import make_quote, run_app
 from tests.support.polling import TIMEOUT_SECONDS
 
-LARGE_SIZE = (160, 50)
 QUOTE = make_quote("We dig deep.", "The gnus won.", "Yaks lost.")
 ENDINGS = [make_quote(f"We dig {noun}.") for noun in ("wells", "bogs", "[b]pits", "ruts", "moats")]
 OPENINGS = [make_quote(f"{noun} lost.") for noun in ("Moles", "Newts")]
@@ -97,23 +96,12 @@ async def test_leaving_alternatives_records_nothing(voice, choices):
 
 async def test_missing_alternatives_are_reported(voice, script_quotes):
     script_quotes(make_quote("Zyx wvu tsr qpo."))
-    async with run_app(voice, LARGE_SIZE) as driver:
-        await driver.wait_for_text("None found", within="AlternativesPanel")
+    async with run_app(voice) as driver:
         await driver.press("v", "1", "enter")
         await driver.wait_for_text("no opening", within="#frame")
 
 
-async def test_large_terminal_shows_alternatives_and_click_chooses(voice, choices):
-    async with run_app(voice, (80, 24)) as driver:
-        await driver.pilot.resize_terminal(*LARGE_SIZE)
-        await driver.wait_for_text("Newts lost.", within="AlternativesPanel")
-        rows = driver.get_text("AlternativesPanel").splitlines()
-        [offset] = [(row.index("ruts"), y) for y, row in enumerate(rows) if "ruts" in row]
-        await driver.pilot.click("AlternativesPanel", offset=offset)
-        await driver.wait_for_text("We dig ruts.", within="QuoteView")
-
-
-async def test_small_terminal_generates_no_alternatives_while_idle(voice, monkeypatch):
+async def test_alternatives_are_not_prefetched_before_first_request(voice, monkeypatch):
     monkeypatch.setattr(voice, "suggest_endings", lambda _: 1 / 0)
     async with run_app(voice) as driver:
         await driver.pilot.pause(0.5)
@@ -121,7 +109,7 @@ async def test_small_terminal_generates_no_alternatives_while_idle(voice, monkey
         await driver.wait_for_text("Saved as good")
 
 
-async def test_alternatives_follow_next_quote_and_key_interrupts_them(voice, monkeypatch):
+async def test_requested_alternatives_are_prefetched_last_until_key_press(voice, monkeypatch):
     calls = []
 
     def suggest_endings(quote):
@@ -129,8 +117,11 @@ async def test_alternatives_follow_next_quote_and_key_interrupts_them(voice, mon
         assert voice.cancellation.wait(TIMEOUT_SECONDS)
         raise RequestCancelledError
 
-    monkeypatch.setattr(voice, "suggest_endings", suggest_endings)
-    async with run_app(voice, LARGE_SIZE) as driver:
+    monkeypatch.setattr(voice, "suggest_endings", lambda _: ENDINGS)
+    async with run_app(voice) as driver:
+        await driver.press("f", "escape")
+        monkeypatch.setattr(voice, "suggest_endings", suggest_endings)
+        await driver.press("n")
         await driver.pause_until(lambda: (driver.quote, True) in calls)
         await driver.press("g")
         await driver.wait_for_text("Saved as good")
@@ -138,11 +129,9 @@ async def test_alternatives_follow_next_quote_and_key_interrupts_them(voice, mon
     assert all(is_prepared for _, is_prepared in calls)
 
 
-async def test_exhausted_text_suggests_more_text_or_mashup(voice, script_quotes):
+async def test_exhausted_text_suggests_more_text(voice, script_quotes):
     script_quotes(replace(QUOTE, is_exhausted=True), QUOTE)
     async with run_app(voice, (40, 12)) as driver:
-        await driver.wait_for_text(
-            "used up, so wording repeats. o opens more text or makes a mashup"
-        )
+        await driver.wait_for_text("Fresh wording is running low. o opens more text")
         await driver.press("n")
-        await driver.pause_until(lambda: "used up" not in driver.get_text())
+        await driver.pause_until(lambda: "running low" not in driver.get_text())

@@ -29,7 +29,6 @@ ENDINGS = [
     make_quote(SENTENCES[0], f"I have never been prouder of {ending}.")
     for ending in ("the mascot", "our lawyers", "this budget", "a parking permit", "anything less")
 ]
-OPENINGS = [make_quote("Losing is part of that tradition.", SENTENCES[1])]
 STATS = Stats(
     ratings={"good": 21, "bad": 12, "neutral": 3},
     lengths={2: 1, 3: 2, 4: 6, 5: 9, 6: 4, 7: 3},
@@ -51,6 +50,7 @@ HISTORY = [
         rating=rating,
         reason="dull" if rating is Rating.BAD else None,
         is_queued=rating is not Rating.GOOD,
+        posted_at="2026-03-09" if rating is Rating.GOOD else None,
         text=text,
         quote=make_quote(text),
         at=datetime(2026, 3, 9, 14),
@@ -95,11 +95,8 @@ async def test_screen_matches_snapshot(voice, monkeypatch, snapshot, screen, siz
     monkeypatch.setattr(voice, "history", lambda *_, **__: list(HISTORY))
     monkeypatch.setattr(voice, "list_library", lambda *_: list(HISTORY))
     monkeypatch.setattr(voice, "suggest_endings", lambda _: ENDINGS)
-    monkeypatch.setattr(voice, "suggest_openings", lambda _: OPENINGS)
     voice.set_steering(about="parking")
     async with run_app(voice, SIZES[size]) as driver:
-        if size == "160x50":
-            await driver.wait_for_text("Losing")
         await driver.press(*SCREEN_KEYS[screen])
         assert await capture_screen(driver) == snapshot
 

@@ -24,8 +24,29 @@ async def test_steering_persists_is_displayed_and_escape_clears_it(voice):
 
 async def test_arrow_keys_select_style(voice):
     async with run_app(voice) as driver:
-        await driver.press("slash", *["down"] * 4, "right", "enter")
+        await driver.press("slash", *["down"] * 5, "right", "enter")
         await driver.wait_for_text("style: classic")
+
+
+async def test_subject_mode_selects_option(voice):
+    async with run_app(voice) as driver:
+        await driver.press("slash", "tab", *"team", "enter", "slash", "tab", "tab", "left")
+        await driver.wait_for_text("Quotes reply to it.")
+        await driver.press("enter")
+        await driver.wait_for_text("reply: team")
+        assert driver.state.options.about is None
+
+
+async def test_form_preserves_several_subjects_and_shows_advanced_fields_in_force(voice):
+    voice.set_steering(about="team", reply="Who won?", sentences=1)
+    async with run_app(voice) as driver:
+        options = driver.state.options
+        await driver.press("slash")
+        await driver.wait_for_text("reply Who won?", within="#frame")
+        await driver.wait_for_text("sentences 1", within="#frame")
+        await driver.press("enter")
+        await driver.wait_for_quote()
+        assert driver.state.options == options
 
 
 async def test_initial_steering_is_displayed(voice):
@@ -85,7 +106,7 @@ async def test_order_is_shown_as_ngram_and_selecting_smooth_clears_it(open_text_
         await driver.press("enter")
         await driver.wait_for_quote()
         assert driver.state.options.order == 2
-        await driver.press("slash", *["down"] * 4, "right", "enter")
+        await driver.press("slash", *["down"] * 5, "right", "enter")
         await driver.wait_for_quote()
         assert driver.state.options.order is None
         assert driver.state.options.style in (None, "smooth")
@@ -104,7 +125,7 @@ async def test_ban_from_voice_toml_can_be_cleared_and_byline_is_kept(open_text_v
 
 @pytest.mark.parametrize(
     ("field_index", "text", "expected"),
-    [(6, "1000", "sentences must"), (5, "200-80", "minimum length"), (7, "9" * 20, "fragment")],
+    [(6, "1000", "sentences must"), (4, "200-80", "minimum length"), (7, "9" * 20, "fragment")],
 )
 async def test_invalid_field_is_refused_with_its_label(voice, field_index, text, expected):
     async with run_app(voice) as driver:
@@ -117,6 +138,6 @@ async def test_invalid_field_is_refused_with_its_label(voice, field_index, text,
 
 async def test_topic_without_model_is_refused_and_changes_nothing(voice):
     async with run_app(voice) as driver:
-        await driver.press("slash", "shift+tab", *"food", "enter")
+        await driver.press("slash", "tab", *"food", "tab", "right", "enter")
         await driver.wait_for_text("Close this form and press m", within="StatusLine")
         assert driver.state.options.topic is None

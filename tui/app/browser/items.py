@@ -11,7 +11,6 @@ from textual.content import Content
 from engine import Options, Rating, VoiceSummary, expand_user, is_voice_directory, sanitize_text
 from tui.app.browser.preview import PreviewKey
 from tui.app.themes import MUTED
-from tui.app.widgets.rating_label import format_rating_label
 
 MIN_WIDTH_FOR_ALL_COUNTS = 56
 
@@ -94,9 +93,7 @@ def format_item(item: Item, width: int) -> Content:
         counts = Content.styled("unreadable" if voice.error else "missing", "$error")
     else:
         is_wide = width >= MIN_WIDTH_FOR_ALL_COUNTS
-        ratings = (Rating.GOOD, Rating.BAD) if is_wide else (Rating.GOOD,)
-        labels = [format_rating_label(each, f"{voice.ratings[each]:<4,}") for each in ratings]
         queue = f" {voice.queue_length:>3,} queued" if is_wide else ""
-        counts = Content(" ").join(labels) + Content.styled(queue, MUTED)
+        counts = Content.styled(f"{voice.ratings[Rating.GOOD]:,} good{queue}", MUTED)
     name_width = max(1, width - counts.cell_length - 1)
     return name.stylize("$primary").truncate(name_width, ellipsis=True, pad=True) + " " + counts

@@ -3,15 +3,17 @@
 from dataclasses import replace
 
 from textual.binding import Binding
+from textual.content import Content
 
-from engine import Quote
+from engine import Quote, sanitize_text
 from tui.app.client import SessionClient
 from tui.app.screens.numbered_dialog import NUMBER_HINT, NumberedDialog
 from tui.app.session_state import Part
-from tui.app.widgets.alternatives import SHORT_CONTEXT_CHARS, format_alternative
+from tui.app.themes import MUTED
+from tui.app.widgets.char_count import format_char_count
 
 SELECT = Binding("enter", "select", "this one", key_display="enter")
-LONG_CONTEXT_CHARS = 100
+SHORT_CONTEXT_CHARS, LONG_CONTEXT_CHARS = 20, 100
 
 
 class AlternativesScreen(NumberedDialog):
@@ -25,14 +27,11 @@ class AlternativesScreen(NumberedDialog):
         self._client, self._quote, self._part = client, quote, part
 
     def on_mount(self) -> None:
-        if alternatives := self._client.state.alternatives.get(self._part):
-            self._show_alternatives(alternatives)
-        else:
-            self._client.send(
-                lambda session: session.load_alternatives(self._part),
-                self.status_line,
-                self._show_alternatives,
-            )
+        self._client.send(
+            lambda session: session.load_alternatives(self._part),
+            self.status_line,
+            self._show_alternatives,
+        )
 
     def _show_alternatives(self, alternatives: tuple[Quote, ...]) -> None:
         is_small = self.app.has_class("-narrow") or self.app.has_class("-short")
@@ -40,7 +39,7 @@ class AlternativesScreen(NumberedDialog):
         max_chars = self._client.state.options.max_chars
         self._list.show_rows(
             [
-                format_alternative(self._quote, each, max_chars, context_chars)
+                _format_alternative(self._quote, each, max_chars, context_chars)
                 for each in alternatives
             ]
         )
@@ -48,3 +47,29 @@ class AlternativesScreen(NumberedDialog):
     def action_back(self) -> None:
         self._client.cancel()
         self.close(None)
+
+
+def _format_alternative(
+    quote: Quote, alternative: Quote, max_chars: int | None, context_chars: int
+) -> Content:
+    """Return the new text between at most `context_chars` of shared text, and the length."""
+    old, new = sanitize_text(quote.text), sanitize_text(alternative.text)
+    start = _count_shared_chars(old, new)
+    end = len(new) - _count_shared_chars(old[start:][::-1], new[start:][::-1])
+    prefix = _shorten_text(new[:start][::-1], context_chars)[::-1]
+    suffix = _shorten_text(new[end:], context_chars)
+    count = format_char_count(len(alternative.text), max_chars)
+    return Content.assemble((prefix, MUTED), new[start:end], (suffix, MUTED), "  ", count)
+
+
+def _count_shared_chars(old: str, new: str) -> int:
+    """Return the length of the common prefix, in whole words if the texts have spaces."""
+    differences = (index for index, char in enumerate(new) if not old.startswith(char, index))
+    char_count = next(differences, len(new))
+    return new.rfind(" ", 0, char_count) + 1 if " " in old + new else char_count
+
+
+def _shorten_text(text: str, max_chars: int) -> str:
+    if len(text) <= max_chars:
+        return text
+    return (text[:max_chars].rpartition(" ")[0] or text[:max_chars]) + "…"

@@ -18,7 +18,7 @@ from tui.app.session_state import SessionState
 
 class HelpScreen(Dialog[None]):
     HEADING = "Help"
-    HINTS = (SCROLL_HINT,)
+    HINTS = (SCROLL_HINT, bindings.QUIT)
     BINDINGS: ClassVar[list[BindingType]] = [replace(bindings.HELP, action="back"), bindings.QUIT]
 
     def __init__(

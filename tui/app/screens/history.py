@@ -18,7 +18,7 @@ class HistoryScreen(EntryScreen):
     HELP_SECTIONS = frozendict(History=bindings.HISTORY_BINDINGS)
     HEADING = "History"
     FILTERS = ("all", *Rating)
-    HINTS = (*bindings.RATINGS, bindings.EDIT, bindings.FILTER, bindings.UNDO, bindings.IMAGE)
+    HINTS = (*bindings.RATINGS, bindings.EDIT)
     EMPTY_MESSAGE = "Nothing is rated yet."
     NO_MATCH_MESSAGE = "No rating matches."
 

@@ -27,11 +27,7 @@ class LibraryScreen(EntryScreen):
     HELP_SECTIONS = frozendict(Library=bindings.LIBRARY_BINDINGS)
     HEADING = "Library"
     FILTERS = ("all", "queued", "posted")
-    HINTS = tuple(
-        binding
-        for binding in bindings.LIBRARY_BINDINGS
-        if binding not in (bindings.HELP, bindings.QUIT)
-    )
+    HINTS = (bindings.EDIT, bindings.IMAGE, bindings.DELETE, bindings.MOVE_FIRST)
     EMPTY_MESSAGE = "Quotes that you rate good are listed here."
     NO_MATCH_MESSAGE = "No quote matches."
 
@@ -50,13 +46,12 @@ class LibraryScreen(EntryScreen):
 
     def _format_row(self, entry: Entry, width: int) -> Content:
         status = _get_status(entry)
-        status = f"{_STATUS_SYMBOLS[status]} " if width < MIN_WIDTH_FOR_DATES else f"{status:<7}"
+        status = f"{_STATUS_SYMBOLS[status]} " if width < MIN_WIDTH_FOR_DATES else f"{status:<8}"
         is_too_long = len(entry.text) > (self.client.state.options.max_chars or DEFAULT_CHAR_LIMIT)
         return Content.assemble(
             ("● " if entry.id in self._marked_ids else "  ", "$accent"),
             (status, "$success" if entry.posted_at else "$secondary"),
-            (f"{len(entry.text):>3}", "$error" if is_too_long else MUTED),
-            ("! " if is_too_long else "  ", "$error"),
+            ("too long " if is_too_long else "", "$error"),
             (sanitize_text(entry.text), "" if entry.is_queued else MUTED),
         )
 

@@ -1,11 +1,12 @@
 """The main screen: the current quote, its actions and the sidebar."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import ClassVar
 
 from textual import events
 from textual.app import ComposeResult
-from textual.binding import BindingType
+from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
 from textual.content import Content
 from textual.widgets import Static
@@ -22,9 +23,8 @@ from tui.app.screens.repair import RepairScreen
 from tui.app.session import RatingSession
 from tui.app.session_state import SessionState
 from tui.app.themes import MUTED
-from tui.app.widgets.alternatives import AlternativesPanel
 from tui.app.widgets.banner import ModelBanner, TipBanner
-from tui.app.widgets.key_bar import KeyBar, format_key_hint
+from tui.app.widgets.key_bar import KeyBar, format_binding
 from tui.app.widgets.rating_label import format_rating_label
 from tui.app.widgets.sidebar import Sidebar
 from tui.app.widgets.title_bar import TitleBar
@@ -36,16 +36,7 @@ lazy from tui.app.screens.pieces import PiecesScreen
 lazy from tui.app.screens.stats import StatsScreen
 lazy from tui.app.screens.steer import SteerScreen
 
-# In order of priority: a narrow key bar drops the last ones.
-_REPAIR_HINTS = (
-    *(bindings.ENDINGS, bindings.OPENINGS, bindings.APPEND),
-    *(bindings.REROLL, bindings.KEEP, bindings.DROP),
-)
-_ACTION_HINTS = (
-    *(bindings.UNDO, bindings.EDIT, bindings.OPEN, bindings.LIBRARY, bindings.STEER),
-    *(bindings.IMAGE, bindings.HISTORY, bindings.STATS, bindings.PIECES, bindings.SNAPSHOT),
-    *(bindings.GALLERY, bindings.COPY, bindings.THEME, bindings.PALETTE),
-)
+_OPEN_OWN_TEXT = replace(bindings.OPEN, description="open your own text")
 
 
 class RatingScreen(RepairScreen):
@@ -62,7 +53,7 @@ class RatingScreen(RepairScreen):
         self._rating_debouncer = KeyDebouncer()
         self._title_bar = TitleBar()
         self._steering_label = Static(id="steering")
-        self._alternatives_panel = AlternativesPanel()
+        self._key_bar = KeyBar(pinned=(bindings.HELP,), id="action-keys")
         self._sidebar = Sidebar()
         self._tip_banner = TipBanner()
         self._model_banner = ModelBanner()
@@ -77,20 +68,12 @@ class RatingScreen(RepairScreen):
                 yield self._steering_label
                 yield self._quote_view
                 yield KeyBar(*bindings.RATINGS, id="rating-keys")
-                yield KeyBar(*_REPAIR_HINTS, id="repair-keys")
-                yield self._alternatives_panel
             yield self._sidebar
         yield self.status_line
-        yield KeyBar(*_ACTION_HINTS, pinned=(bindings.HELP, bindings.QUIT), id="action-keys")
-        yield KeyBar(
-            *bindings.RATINGS, bindings.QUIT, *_ACTION_HINTS, pinned=(bindings.HELP,), id="all-keys"
-        )
+        yield self._key_bar
 
     def on_mount(self) -> None:
         self._render_voice()
-
-    def on_resize(self) -> None:
-        self.call_after_refresh(self._update_alternatives_prefetch)
 
     def _render_voice(self) -> None:
         state = self.client.state
@@ -104,16 +87,12 @@ class RatingScreen(RepairScreen):
             self.status_line.show_message("Rate a few; it learns what you like.")
         else:
             self.status_line.show_message("")
-        self.call_after_refresh(self._update_alternatives_prefetch)
         self.call_after_refresh(self.client.start_prefetch)
-
-    def _update_alternatives_prefetch(self) -> None:
-        self.client.set_alternatives_prefetch(self.app.has_class("-large"))
 
     def _render_state(self, previous: SessionState | None) -> None:
         """Update the widgets whose part of `client.state` differs from `previous`."""
         state = self.client.state
-        max_chars = self._quote_view.max_chars = state.options.max_chars
+        self._quote_view.max_chars = state.options.max_chars
         has_new_options = previous is None or state.options != previous.options
         if previous is None or has_new_options or state.quote is not previous.quote:
             self._quote_view.show_quote(state.quote)
@@ -123,8 +102,17 @@ class RatingScreen(RepairScreen):
             self._sidebar.show_stats(state.stats, state.recent_entries)
         if has_new_options:
             self._render_steering()
-        self._alternatives_panel.show_alternatives(state.quote, state.alternatives, max_chars)
-        self._tip_banner.show_tip(state, self._is_default_voice)
+        self._tip_banner.show_tip(state)
+        self._key_bar.show_bindings(self._select_hints())
+
+    def _select_hints(self) -> tuple[Binding, ...]:
+        """Return the few actions that are most useful now, besides rating. Help has the rest."""
+        state = self.client.state
+        if state.can_undo:
+            return bindings.ENDINGS, bindings.UNDO
+        if state.stats.queue_length:
+            return bindings.ENDINGS, bindings.LIBRARY
+        return (_OPEN_OWN_TEXT,) if self._is_default_voice else (bindings.ENDINGS, bindings.STEER)
 
     def _render_steering(self) -> None:
         fields = format_fields(self.client.state.options)
@@ -151,6 +139,8 @@ class RatingScreen(RepairScreen):
             message = format_rating_label(rating, f"Saved as {rating}.") if self.quote else ""
             if message and rating is Rating.BAD:
                 message += self._format_reason_hints()
+            elif message and rating is Rating.GOOD:
+                message += Content(" ") + format_binding(self, bindings.LIBRARY)
             self.client.send(
                 lambda session: session.rate_quote(rating),
                 self.status_line,
@@ -160,10 +150,7 @@ class RatingScreen(RepairScreen):
             )
 
     def _format_reason_hints(self) -> Content:
-        hints = (
-            format_key_hint(bindings.get_key_name(self, binding), binding, binding.description)
-            for binding in bindings.REASONS
-        )
+        hints = (format_binding(self, binding) for binding in bindings.REASONS)
         separator = "\n" if self.app.has_class("-narrow") else " "
         return Content(f" Why?{separator}") + Content("  ").join(hints)
 

@@ -98,11 +98,6 @@ class RepairScreen(QuoteScreen):
             screen = AlternativesScreen(self.client, quote, part)
             await self._open_screen(screen, partial(self._choose_alternative, quote, part))
 
-    def action_choose(self, part: Part, index: int) -> None:
-        """Run by a click on the panel of alternatives."""
-        if self.quote and part in self.client.state.alternatives:
-            self._choose_alternative(self.quote, part, index)
-
     def _choose_alternative(self, quote: Quote, part: Part, index: int | None) -> None:
         if index is not None:
             repair = partial(RatingSession.choose_alternative, part=part, index=index)

@@ -1,4 +1,4 @@
-"""The dialog that shows the weights, and the progress that a small terminal has no sidebar for."""
+"""The dialog that shows the sidebar's progress, the size of the text and the weights."""
 
 from dataclasses import replace
 from typing import ClassVar
@@ -13,7 +13,7 @@ from textual.widget import Widget
 from engine import Stats
 from tui.app import bindings
 from tui.app.screens.dialog import SCROLL_HINT, Dialog
-from tui.app.widgets.stats_rows import build_progress_sections, build_weight_sections, join_sections
+from tui.app.widgets.stats_rows import build_progress_sections, build_text_sections, join_sections
 
 
 class _StatsView(Widget):
@@ -22,8 +22,8 @@ class _StatsView(Widget):
         self._stats = stats
 
     def _build_rows(self, width: int) -> list[Content]:
-        sections = build_weight_sections(self._stats, width)
-        sections |= build_progress_sections(self._stats, width, is_tall=False)
+        sections = build_progress_sections(self._stats, width, is_tall=False)
+        sections |= build_text_sections(self._stats, width)
         return [row for row in join_sections(sections, width, has_gaps=False) if row]
 
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:

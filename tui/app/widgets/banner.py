@@ -7,7 +7,7 @@ from engine import VoiceError, sanitize_text
 from tui.app import bindings
 from tui.app.options_form import format_option_label
 from tui.app.session_state import SessionState
-from tui.app.widgets.key_bar import format_key_hint
+from tui.app.widgets.key_bar import format_binding
 from tui.app.widgets.status_line import MessageLabel
 
 MASHUP_TIP_RATING_COUNTS = range(10, 15)
@@ -25,21 +25,19 @@ class Banner(MessageLabel):
         self.display = bool(message)
 
     def format_hint(self, binding: Binding, text: str) -> Content:
-        return format_key_hint(bindings.get_key_name(self.screen, binding), binding, text)
+        return format_binding(self.screen, binding, text)
 
 
 class TipBanner(Banner):
-    """Suggests the voice browser on a first run, after some ratings, and for a used-up text."""
+    """Suggests more material when the text runs low, and a mashup after some ratings."""
 
     _tip = ("", "")
 
-    def show_tip(self, state: SessionState, is_default_voice: bool) -> None:
+    def show_tip(self, state: SessionState) -> None:
         rating_count, warning, text = sum(state.stats.ratings.values()), "", ""
         if state.quote and state.quote.is_exhausted:
-            warning = "This text is used up, so wording repeats. "
-            text = "opens more text or makes a mashup"
-        elif is_default_voice and not rating_count:
-            text = "opens your own text"
+            warning = "Fresh wording is running low. "
+            text = "opens more text"
         elif rating_count in MASHUP_TIP_RATING_COUNTS and len(state.stats.files) == 1:
             text = "mixes two voices: try a mashup"
         if (warning, text) != self._tip:

@@ -11,5 +11,5 @@ DEFAULT_CHAR_LIMIT = 280
 def format_char_count(char_count: int, max_chars: int | None) -> Content:
     limit = max_chars or DEFAULT_CHAR_LIMIT
     if char_count > limit:
-        return Content.styled(f"!{char_count}/{limit}", "bold $error")
-    return Content.styled(f"{char_count}/{limit}", MUTED)
+        return Content.styled(f"!{char_count}/{limit} chars", "bold $error")
+    return Content.styled(f"{char_count}/{limit} chars", MUTED)

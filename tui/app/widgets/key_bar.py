@@ -1,13 +1,15 @@
 """A line of clickable key hints."""
 
 from collections.abc import Iterable
+from typing import Any
 
 from textual.binding import Binding
 from textual.content import Content
+from textual.screen import Screen
 from textual.style import Style
 from textual.widget import Widget
 
-from tui.app.bindings import get_key_names
+from tui.app.bindings import get_key_name, get_key_names
 
 
 class KeyBar(Widget):
@@ -23,6 +25,11 @@ class KeyBar(Widget):
 
     def on_mount(self) -> None:
         self.screen.bindings_updated_signal.subscribe(self, lambda _: self.refresh())
+
+    def show_bindings(self, bindings: tuple[Binding, ...]) -> None:
+        if bindings != self._optional:
+            self._optional = bindings
+            self.refresh()
 
     def render(self) -> Content:
         optional, pinned = self._build_hints(self._optional), self._build_hints(self._pinned)
@@ -43,10 +50,15 @@ def _get_fixed_key_names(binding: Binding) -> list[str]:
 
 
 def _format_hint(key: str, binding: Binding) -> Content:
-    return format_key_hint(f" {key}", binding, f"{binding.description} ")
+    return _format_key_hint(f" {key}", binding, f"{binding.description} ")
 
 
-def format_key_hint(key: str, binding: Binding, text: str) -> Content:
+def format_binding(screen: Screen[Any], binding: Binding, text: str = "") -> Content:
+    """Return a clickable hint with the key of `binding`, and `text` or else its description."""
+    return _format_key_hint(get_key_name(screen, binding), binding, text or binding.description)
+
+
+def _format_key_hint(key: str, binding: Binding, text: str) -> Content:
     """Return `key` and `text`, which run the action of `binding` when clicked."""
     action = binding.action if binding.action.startswith("app.") else f"screen.{binding.action}"
     hint = Content.assemble((key, "bold $primary"), f" {text}")

@@ -5,7 +5,7 @@ from textual.message import Message
 from textual.widgets import Static
 
 from engine import sanitize_text
-from tui.app.widgets.stats_rows import format_progress_bar
+from tui.app.themes import MUTED
 from tui.app.worker import VoiceWorker
 
 BAR_WIDTH = 35
@@ -35,4 +35,14 @@ class OpenProgress(Static):
 
 
 def _format_progress(activity: str, fraction: float) -> Content:
-    return Content(f"{sanitize_text(activity)}\n") + format_progress_bar(fraction, BAR_WIDTH)
+    return Content(f"{sanitize_text(activity)}\n") + _format_progress_bar(fraction, BAR_WIDTH)
+
+
+def _format_progress_bar(fraction: float, width: int) -> Content:
+    bar_width = width - len(" 100%")
+    filled_width = round(fraction * bar_width)
+    return Content.assemble(
+        ("━" * filled_width, "$secondary"),
+        ("─" * (bar_width - filled_width), MUTED),
+        (f" {fraction:4.0%}", "bold"),
+    )

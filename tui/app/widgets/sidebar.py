@@ -1,4 +1,4 @@
-"""Progress, the weights if the terminal is tall enough, and the most recent ratings."""
+"""The progress of rating, and the most recent ratings."""
 
 from collections.abc import Sequence
 
@@ -7,11 +7,10 @@ from textual.content import Content
 from engine import Entry, Stats, sanitize_text
 from tui.app.widgets.rating_label import format_rating_label
 from tui.app.widgets.row_diff import RowDiffWidget
-from tui.app.widgets.stats_rows import build_progress_sections, build_weight_sections, join_sections
+from tui.app.widgets.stats_rows import build_progress_sections, join_sections
 
 MIN_HEIGHT_FOR_GAPS = 20
 MIN_HEIGHT_FOR_TALL_LAYOUT = 30
-MIN_HEIGHT_FOR_WEIGHTS = 38
 
 
 class Sidebar(RowDiffWidget):
@@ -26,8 +25,6 @@ class Sidebar(RowDiffWidget):
         width, height = self.size
         is_tall = height >= MIN_HEIGHT_FOR_TALL_LAYOUT
         sections = build_progress_sections(self._stats, width, is_tall)
-        if height >= MIN_HEIGHT_FOR_WEIGHTS:
-            sections |= build_weight_sections(self._stats, width)
         if self._recent_entries:
             sections["Recent"] = [
                 format_rating_label(entry.rating, sanitize_text(entry.text))

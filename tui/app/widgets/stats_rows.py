@@ -19,23 +19,28 @@ type Sections = dict[str, list[Content]]
 def build_progress_sections(stats: Stats, width: int, is_tall: bool) -> Sections:
     """Each section has a fixed height, so that an update moves no other section."""
     list_height = 3 if is_tall else 2
-    return {
-        "Good share": [
-            *_format_trend(stats.good_share, width, 1 + is_tall),
-            *(format_rating_label(each, f"{each:<8}{stats.ratings[each]:>6,}") for each in Rating),
-        ],
+    counts = [format_rating_label(each, f"{each:<8}{stats.ratings[each]:>6,}") for each in Rating]
+    sections = {
+        "Ratings": counts,
         "Queue": [Content.assemble((f"{stats.queue_length:,}", "bold"), " to post")],
-        "Unused text": [format_progress_bar(stats.unused_share, width)],
         "Learned": pad_rows(_format_likes(stats, width, list_height), 2 * list_height),
     }
+    if len(stats.good_share) > 1:
+        sections["Good share over time"] = _format_trend(stats.good_share, width, 1 + is_tall)
+    return sections
 
 
-def build_weight_sections(stats: Stats, width: int) -> Sections:
+def build_text_sections(stats: Stats, width: int) -> Sections:
+    added = f", {stats.words_added:,} of them from good quotes" if stats.words_added else ""
     starters = islice(stats.starters.items(), MAX_STARTERS)
     items = [f"{word}×{weight}" for word, weight in starters]
     return {
-        "Fragment lengths": _format_lengths(stats.lengths, width),
-        "Starters": pad_rows(_format_list(Content(), items, width, 3), 3),
+        "Text": [
+            *Content(f"{stats.words:,} words{added}").wrap(width),
+            *Content(f"{stats.unused_share:.0%} of its sentences not used recently").wrap(width),
+        ],
+        "Weights of fragment lengths": _format_lengths(stats.lengths, width),
+        "Weights of starters (first words)": _format_list(Content(), items, width, 3),
     }
 
 
@@ -46,16 +51,6 @@ def join_sections(sections: Sections, width: int, has_gaps: bool) -> list[Conten
         heading = Content.assemble((f"{title} ", f"bold {MUTED}"), (rule, "$foreground 25%"))
         rows += [heading, *body, *[Content()] * has_gaps]
     return rows
-
-
-def format_progress_bar(fraction: float, width: int) -> Content:
-    bar_width = width - len(" 100%")
-    filled_width = round(fraction * bar_width)
-    return Content.assemble(
-        ("━" * filled_width, "$secondary"),
-        ("─" * (bar_width - filled_width), MUTED),
-        (f" {fraction:4.0%}", "bold"),
-    )
 
 
 def _format_bars(values: Sequence[float], height: int, template: str = "{}") -> list[Content]:
@@ -69,8 +64,6 @@ def _format_bars(values: Sequence[float], height: int, template: str = "{}") -> 
 
 
 def _format_trend(good_share: Sequence[float], width: int, height: int) -> list[Content]:
-    if not good_share:
-        return pad_rows([Content.styled("No ratings yet", MUTED)], height)
     label = Content.assemble((f" {good_share[-1]:.0%}", "bold"), (" now", MUTED))
     *upper_rows, bottom_row = _format_bars(good_share[len(" 100% now") - width :], height)
     return [*upper_rows, bottom_row + label]
