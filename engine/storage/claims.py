@@ -1,10 +1,11 @@
 """Keeps two processes from posting one quote, without locking the database meanwhile."""
 
-import fcntl
 import os
+import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+lazy import fcntl
 
 from engine.common.errors import StorageError
 from engine.common.paths import get_data_directory
@@ -18,6 +19,8 @@ def claim_entry(database_path: Path | None, entry: Entry) -> Iterator[bool]:
     if database_path is None:
         yield True
         return
+    if sys.platform == "win32":
+        raise StorageError("Posting needs Linux or macOS. On Windows, use WSL.", database_path)
     # An edit changes only the text, and an undo followed by a new rating changes only the id.
     directory = database_path.resolve().parent
     paths = [directory / f".posting-{name}" for name in (entry.id, hash_quote(entry.text))]

@@ -11,6 +11,11 @@ from engine import VoiceError
 from tui.cli.output import format_flag, print_notice
 from tui.cli.parser import parse_arguments
 
+_POSIX_COMMANDS = frozendict(
+    app="The app needs Linux or macOS; fast-markov rate does not.",
+    next="fast-markov next needs Linux or macOS, for their file locks.",
+)
+
 
 def dispatch_command(
     command_line: Sequence[str], on_command: Callable[[str], None] = lambda command: None
@@ -38,6 +43,8 @@ def _execute_command_line(command_line: Sequence[str], on_command: Callable[[str
         command, arguments = parse_arguments(command_line)
     except SystemExit as parser_exit:
         return int(parser_exit.code or 0)
+    if command in _POSIX_COMMANDS and (sys.platform == "win32" or not hasattr(os, "fork")):
+        raise VoiceError(f"{_POSIX_COMMANDS[command]} On Windows, run fast-markov in WSL.")
     on_command(command)
     return import_module(f"tui.cli.commands.{command}").run_command(arguments) or 0
 

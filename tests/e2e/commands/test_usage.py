@@ -16,6 +16,7 @@ from tests.support.processes import (
     run_failing_command,
     run_json_command,
     run_process,
+    run_script,
 )
 from tui.cli.parser import parse_arguments
 
@@ -131,3 +132,11 @@ def test_command_does_not_import_unused_libraries(command_line, excluded):
     assert result.returncode == 0
     assert "engine" in imported
     assert not imported & excluded
+
+
+@pytest.mark.parametrize("arguments", [[], ["next"]], ids=["app", "next"])
+def test_posix_command_is_refused_without_fork(arguments):
+    script = "import os, sys; del os.fork; from tui.cli.main import main; sys.exit(main())"
+    result = run_script(script, *arguments)
+    assert result.returncode == 1
+    assert result.stderr.endswith("On Windows, run fast-markov in WSL.\n")

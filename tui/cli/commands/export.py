@@ -1,5 +1,6 @@
 """`fast-markov export`."""
 
+import os
 import sys
 from argparse import Namespace
 from functools import partial
@@ -101,9 +102,8 @@ def _check_options(arguments: Namespace, export_format: str, path: Path | None) 
 
 
 def _is_source(voice: Voice, arguments: Namespace, path: Path) -> bool:
-    if STANDARD_INPUT in arguments.sources and path.is_file() and path.samefile("/dev/stdin"):
-        return True
-    return voice.uses_file(path)
+    is_redirected = STANDARD_INPUT in arguments.sources and path.is_file()
+    return (is_redirected and os.path.samestat(path.stat(), os.fstat(0))) or voice.uses_file(path)
 
 
 def _is_card_directory(path: Path) -> bool:
