@@ -3,12 +3,15 @@
 import errno
 import os
 import stat
-from collections.abc import Buffer, Iterable, Iterator, Mapping
+from collections.abc import Buffer, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from pathlib import Path
 
 from engine.common.errors import WriteError
+
+type Content = str | bytes | Sequence[Buffer]
+"""Text to encode as UTF-8, bytes, or consecutive chunks of bytes."""
 
 _DEFAULT_MODE = 0o666
 _PRIVATE_MODE = 0o600
@@ -31,6 +34,46 @@ _HINTS: Mapping[int | None, str] = frozendict(
 )
 
 
+def write_files(
+    files: Iterable[tuple[Path, Content]],
+    *,
+    overwrite: bool = True,
+    private: bool = False,
+    sync: bool = True,
+) -> None:
+    """Write every one of `files` to a temporary file, and only then give each its name.
+
+    Args:
+        files: Each path with its content.
+        overwrite: Replace an existing file, keeping its mode and any symlink to it. Otherwise
+            raise `FileExistsError`, and write none of `files`.
+        private: Give every file mode 0600.
+        sync: Flush the content to the disk.
+
+    Raises:
+        OSError: A file cannot be written.
+    """
+    with ExitStack() as cleanup, ExitStack() as rollback:
+        temporary_paths = {}
+        for path, content in files:
+            target = Path(os.path.realpath(path)) if overwrite else path
+            kept_mode = _get_replaced_mode(target) if overwrite and not private else None
+            temporary_path = target.with_name(f".fast-markov-{os.urandom(8).hex()}.tmp")
+            cleanup.callback(_discard_file, temporary_path)
+            mode = kept_mode or (_PRIVATE_MODE if private else _DEFAULT_MODE)
+            _create_file(temporary_path, content, mode, sync)
+            if kept_mode:
+                temporary_path.chmod(kept_mode)  # Restores the bits that the umask cleared.
+            temporary_paths[target] = temporary_path
+        for target, temporary_path in temporary_paths.items():
+            if overwrite:
+                temporary_path.replace(target)
+            else:
+                _link_exclusively(target, temporary_path)
+                rollback.callback(target.unlink)
+        rollback.pop_all()
+
+
 def write_atomically(path: Path, content: str | bytes) -> Path:
     """Create or replace a file, keeping its mode and any symlink to it. Append to a stream.
 
@@ -50,74 +93,8 @@ def write_atomically(path: Path, content: str | bytes) -> Path:
             with path.open("ab") as stream:
                 stream.write(encode_text(content))
         else:
-            target = Path(os.path.realpath(path))
-            with _stage_replacement(target, content) as temporary_path:
-                temporary_path.replace(target)
+            write_files([(path, content)])
     return path
-
-
-def write_unique(directory: Path, stem: str, suffix: str, content: str | bytes) -> Path:
-    """Add a file to `directory`, which is created if missing. Number a duplicate name: -2, -3."""
-    with wrap_write_errors(directory / f"{stem}{suffix}"):
-        directory = directory.absolute()
-        with (
-            _create_directory(directory),
-            _create_temporary_file(directory, [encode_text(content)]) as temporary_path,
-        ):
-            path, number = directory / f"{stem}{suffix}", 1
-            while not _link_exclusively(path, temporary_path):
-                number += 1
-                path = directory / f"{stem}-{number}{suffix}"
-    return path
-
-
-def write_directory(
-    directory: Path, files: Mapping[str, str | bytes], *, private: bool = False
-) -> Path:
-    """Add all `files` to `directory`, which is created if missing, or none. Never overwrite.
-
-    With `private`, the files have mode 0600 and a new directory has mode 0700.
-    """
-    file_mode = _PRIVATE_MODE if private else _DEFAULT_MODE
-    with wrap_write_errors(directory):
-        directory = directory.absolute()
-        with _create_directory(directory, private), ExitStack() as cleanup, ExitStack() as rollback:
-            temporary_paths = {
-                directory / name: cleanup.enter_context(
-                    _create_temporary_file(directory, [encode_text(content)], file_mode)
-                )
-                for name, content in files.items()
-            }
-            for path, temporary_path in temporary_paths.items():
-                if not _link_exclusively(path, temporary_path):
-                    raise FileExistsError(errno.EEXIST, f"It already contains {path.name}")
-                rollback.callback(path.unlink)
-            rollback.pop_all()
-    return directory
-
-
-def replace_files(directory: Path, files: Iterable[tuple[str, bytes]]) -> Path:
-    """Create or replace `files` in `directory`. None is renamed until all have been written."""
-    with wrap_write_errors(directory):
-        directory = directory.absolute()
-        with _create_directory(directory), ExitStack() as cleanup:
-            temporary_paths = {}
-            for name, content in files:
-                target = Path(os.path.realpath(directory / name))
-                with wrap_write_errors(directory / name):
-                    if is_stream(target):
-                        raise FileExistsError(errno.EEXIST, "It is not a regular file")
-                    staged_file = _stage_replacement(target, content)
-                    temporary_paths[target] = cleanup.enter_context(staged_file)
-            for target, temporary_path in temporary_paths.items():
-                temporary_path.replace(target)
-    return directory
-
-
-def write_cache_file(path: Path, chunks: Iterable[Buffer]) -> None:
-    """Replace `path` with `chunks`, with mode 0600 and no fsync. Raise `OSError` on failure."""
-    with _create_temporary_file(path.parent, chunks, _PRIVATE_MODE, sync=False) as temporary_path:
-        temporary_path.replace(path)
 
 
 def is_stream(path: Path) -> bool:
@@ -142,24 +119,33 @@ def wrap_write_errors(path: Path) -> Iterator[None]:
         raise WriteError(f"Cannot write {path}: {error.strerror}. {hint}", path) from error
 
 
-@contextmanager
-def _stage_replacement(path: Path, content: str | bytes) -> Iterator[Path]:
-    """Yield a temporary file with `content` and the mode of `path`, for the caller to rename."""
-    mode = None
-    if path.exists():
-        # A rename checks only the directory's permissions, so it would replace a read-only file.
-        if not os.access(path, os.W_OK):
-            raise PermissionError(errno.EACCES, "The file is read-only")
-        mode = stat.S_IMODE(path.stat().st_mode)
-    chunks = [encode_text(content)]
-    with _create_temporary_file(path.parent, chunks, mode or _DEFAULT_MODE) as temporary_path:
-        if mode:
-            temporary_path.chmod(mode)  # Restores the bits that the umask cleared.
-        yield temporary_path
+def _get_replaced_mode(path: Path) -> int | None:
+    """Return the mode of the file at `path`, if there is one. Raise if it must not be replaced."""
+    if not path.exists():
+        return None
+    if not path.is_file():
+        raise FileExistsError(errno.EEXIST, f"{path.name} is not a regular file")
+    # A rename checks only the directory's permissions, so it would replace a read-only file.
+    if not os.access(path, os.W_OK):
+        raise PermissionError(errno.EACCES, f"{path.name} is read-only")
+    return stat.S_IMODE(path.stat().st_mode)
 
 
-def _link_exclusively(path: Path, temporary_path: Path) -> bool:
-    """Give `temporary_path` the name `path`. Return False if `path` exists."""
+def _create_file(path: Path, content: Content, mode: int, sync: bool) -> None:
+    # Not tempfile, which always uses mode 0600 in place of the umask.
+    with open(path, "xb", opener=partial(os.open, mode=mode)) as file:
+        file.writelines([encode_text(content)] if isinstance(content, str | bytes) else content)
+        if sync:
+            file.flush()
+            os.fsync(file.fileno())
+
+
+def _discard_file(path: Path) -> None:
+    with suppress(OSError):
+        path.unlink()
+
+
+def _link_exclusively(path: Path, temporary_path: Path) -> None:
     try:
         path.hardlink_to(temporary_path)
     except OSError:
@@ -167,36 +153,16 @@ def _link_exclusively(path: Path, temporary_path: Path) -> bool:
         try:
             path.touch(exist_ok=False)
         except FileExistsError:
-            return False
+            raise FileExistsError(errno.EEXIST, f"It already contains {path.name}") from None
         try:
             temporary_path.replace(path)
         except OSError:
             path.unlink()
             raise
-    return True
 
 
 @contextmanager
-def _create_temporary_file(
-    directory: Path, chunks: Iterable[Buffer], mode: int = _DEFAULT_MODE, *, sync: bool = True
-) -> Iterator[Path]:
-    """Write `chunks` to a hidden file, yield its path, and unlink that path on exit."""
-    # Not tempfile, which always uses mode 0600 in place of the umask.
-    path = directory / f".fast-markov-{os.urandom(8).hex()}.tmp"
-    try:
-        with open(path, "xb", opener=partial(os.open, mode=mode)) as file:
-            file.writelines(chunks)
-            if sync:
-                file.flush()
-                os.fsync(file.fileno())
-        yield path
-    finally:
-        with suppress(OSError):
-            path.unlink()
-
-
-@contextmanager
-def _create_directory(directory: Path, private: bool = False) -> Iterator[None]:
+def create_directory(directory: Path, private: bool = False) -> Iterator[None]:
     """Create `directory` and its parents, and remove the new ones if the block raises."""
     missing = [path for path in (directory, *directory.parents) if not path.exists()]
     try:

@@ -1,28 +1,27 @@
 """Stores built corpora in the user's cache directory.
 
-A file holds a checksum and then, for each corpus, the length of a JSON header, that header, and the
-arrays. A missing, damaged or unwritable file only causes a rebuild.
+A cache file holds, for each corpus, the length of a JSON header, that header, and the arrays. A
+missing, damaged or unwritable file only causes a rebuild.
 """
 
 import json
 import os
 import struct
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import asdict, fields
 from functools import cache
 from importlib import import_module
 from pathlib import Path
-from typing import BinaryIO
 
-from xxhash import xxh3_64, xxh3_128_hexdigest
+from xxhash import xxh3_128_hexdigest
 lazy import numpy as np
 
 from engine import common, config, corpus, readers, text
 from engine.common.background import run_in_background
+from engine.common.cache_file import read_cache_file, write_cache_file
 from engine.common.paths import get_cache_directory
 from engine.common.stats import FileReport
-lazy from engine.common.atomic_write import write_cache_file
 lazy from engine.corpus.corpus import Corpus
 
 MAX_CACHE_BYTES = 2 << 30
@@ -42,10 +41,7 @@ def load_or_build(
     fingerprint = compute_fingerprint()
     key = xxh3_128_hexdigest(json.dumps([fingerprint, _fingerprint_code()]).encode())
     path = get_cache_directory() / f"{key}{suffix}"
-    result = None
-    with suppress(OSError, ValueError):
-        result = _load_corpora(path)
-    if result is None:
+    if (result := _load_corpora(path)) is None:
         result = build()
         # A file that changed while it was read must not be stored under its old content.
         if compute_fingerprint() != fingerprint:
@@ -78,33 +74,12 @@ def _fingerprint_code() -> list[tuple[str, int, int]]:
     return [(path, status.st_size, status.st_mtime_ns) for path, status in statuses]
 
 
-def _compute_checksum(path: Path, chunks: Iterable[memoryview]) -> bytes:
-    digest = xxh3_64(path.name.encode())
-    for chunk in chunks:
-        digest.update(chunk)
-    return digest.digest()
-
-
-def _load_corpora(path: Path) -> list[Corpus]:
+def _load_corpora(path: Path) -> list[Corpus] | None:
     contents = []
     # Reading 50 MB takes as long as importing numpy.
-    with (
-        path.open("rb", 0) as file,
-        run_in_background(lambda: contents.append(_read_verified(file))),
-    ):
+    with run_in_background(lambda: contents.append(read_cache_file(path))):
         import_module("numpy")
-    with suppress(OSError):
-        os.utime(path)
-    return _parse_corpora(contents[0])
-
-
-def _read_verified(file: BinaryIO) -> memoryview:
-    """Return the content after the checksum, or raise `ValueError` if that does not match."""
-    # A memory map would end the process with SIGBUS if the file were truncated later.
-    checksum, content = file.read(_INTEGER.size), memoryview(file.read())
-    if checksum != _compute_checksum(Path(file.name), [content]):
-        raise ValueError(f"checksum mismatch in {file.name}")
-    return content
+    return None if contents[0] is None else _parse_corpora(contents[0])
 
 
 def _parse_corpora(data: memoryview) -> list[Corpus]:
@@ -133,7 +108,7 @@ def _store_corpora(corpora: list[Corpus], path: Path) -> None:
         return
     path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
     _evict_files(path.parent, size)
-    write_cache_file(path, [_compute_checksum(path, chunks), *chunks])
+    write_cache_file(path, chunks)
 
 
 def _serialize_corpus(result: Corpus) -> Iterator[memoryview]:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from engine.common.atomic_write import replace_files, wrap_write_errors
+from engine.common.atomic_write import create_directory, wrap_write_errors, write_files
 from engine.common.quote import Quote
 from engine.export.destination import SourcePredicate, check_destination
 from engine.export.pages import require_quotes
@@ -42,4 +42,6 @@ def write_cards(
     for path in (*new_directories, *(directory / name for name in names)):
         check_destination(path, is_source, force=force)
     cards = (render_card(quote, language, theme=theme, shape=shape) for quote in quotes)
-    return replace_files(directory, zip(names, cards, strict=True))
+    with wrap_write_errors(directory), create_directory(directory):
+        write_files(zip((directory / name for name in names), cards, strict=True))
+    return directory.absolute()

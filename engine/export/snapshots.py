@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import date
 from pathlib import Path
 
-from engine.common.atomic_write import write_unique
+from engine.common.atomic_write import create_directory, wrap_write_errors, write_files
 from engine.common.quote import Quote
 from engine.export.pages import render_gallery, render_snapshot
 lazy from engine.export.cards.rendering import render_card
@@ -64,7 +65,16 @@ def save_gallery(
 
 
 def _save_file(directory: Path, slug: str, suffix: str, content: str | bytes) -> Path:
-    return write_unique(directory, f"{date.today()}-{slug}", suffix, content)
+    """Number a duplicate name: -2, -3."""
+    stem, number = f"{date.today()}-{slug}", 1
+    with wrap_write_errors(directory / f"{stem}{suffix}"), create_directory(directory):
+        while True:
+            path = directory.absolute() / f"{stem}{f'-{number}' * (number > 1)}{suffix}"
+            with suppress(FileExistsError):
+                if not path.exists():
+                    write_files([(path, content)], overwrite=False)
+                    return path
+            number += 1
 
 
 def build_slug(text: str) -> str:

@@ -7,7 +7,7 @@ from contextlib import closing, suppress
 from dataclasses import replace
 from pathlib import Path
 
-from engine.common.atomic_write import write_directory
+from engine.common.atomic_write import create_directory, wrap_write_errors, write_files
 from engine.common.errors import SourceError
 from engine.common.progress import ignore_progress
 from engine.common.sanitize import sanitize_text
@@ -67,7 +67,10 @@ def write_voice_directory(
         files["lengths"] = _format_counts(lengths)
     if state and any(records := Records(entries, state.choices, posts)):
         files[DATABASE_NAME] = _serialize_records(records)
-    directory = write_directory(directory, files, private=_is_private(config))
+    directory, is_private = directory.absolute(), _is_private(config)
+    with wrap_write_errors(directory), create_directory(directory, is_private):
+        contents = ((directory / name, content) for name, content in files.items())
+        write_files(contents, overwrite=False, private=is_private)
     if DATABASE_NAME in files:
         # Some file systems, such as FAT, have no modes.
         with suppress(OSError):

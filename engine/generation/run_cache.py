@@ -10,7 +10,7 @@ from typing import Any
 from engine.common.paths import get_cache_directory
 from engine.corpus.cache import QUOTES_SUFFIX
 from engine.corpus.collection import CorpusCollection
-lazy from engine.common.atomic_write import write_cache_file
+lazy from engine.common.atomic_write import write_files
 
 _DIGEST_BYTES = 32
 
@@ -40,7 +40,8 @@ class RunCache:
         if self.is_enabled and rows:
             data = json.dumps(rows).encode()
             with suppress(OSError):
-                write_cache_file(self._get_path(key), [hashlib.sha256(data).digest(), data])
+                content = hashlib.sha256(data).digest() + data
+                write_files([(self._get_path(key), content)], private=True, sync=False)
 
     def _get_path(self, key: object) -> Path:
         digest = hashlib.sha256(json.dumps([self._corpus_keys, key]).encode()).hexdigest()

@@ -15,7 +15,7 @@ from engine.common.errors import StorageError
 from engine.common.paths import get_data_directory, list_data_directories
 from engine.storage.entry import Entry
 from engine.storage.repository import DATABASE_NAME, RatingRepository
-lazy from engine.common.atomic_write import write_cache_file
+lazy from engine.common.atomic_write import write_files
 
 SOURCE_SEPARATOR = "\x1f"
 """Joins the speakers or columns of a mashup in an `Identity`, if they differ by source."""
@@ -93,7 +93,7 @@ class StoredVoice:
     def write_identity(self, identity: Identity) -> None:
         # The ratings remain usable without this file.
         with suppress(OSError):
-            write_cache_file(self.identity_path, [json.dumps(identity._asdict()).encode()])
+            write_files([(self.identity_path, json.dumps(identity._asdict()))], private=True)
 
 
 def _is_valid_signature(values: list[Any]) -> bool:

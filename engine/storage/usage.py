@@ -12,7 +12,7 @@ from engine.common.paths import get_data_directory
 from engine.config.options import READ_OPTIONS, Options
 from engine.config.sources import VoiceConfig
 from engine.storage.catalog import compute_key
-lazy from engine.common.atomic_write import write_cache_file
+lazy from engine.common.atomic_write import write_files
 
 _RECORDED_OPTIONS = (*READ_OPTIONS, "language", "weight", "byline")
 
@@ -46,7 +46,7 @@ def record_usage(config: VoiceConfig, options: Options, database_path: Path) -> 
         else:
             get_data_directory().mkdir(0o700, parents=True, exist_ok=True)
             path.parent.mkdir(0o700, exist_ok=True)
-            write_cache_file(path, [content])
+            write_files([(path, content)], private=True, sync=False)
 
 
 def iter_usages() -> Iterator[Usage]:

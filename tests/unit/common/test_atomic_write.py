@@ -8,12 +8,21 @@ from pathlib import Path
 import pytest
 
 from engine.common.atomic_write import (
+    create_directory,
+    wrap_write_errors,
     write_atomically,
-    write_cache_file,
-    write_directory,
-    write_unique,
+    write_files,
 )
+from engine.common.cache_file import read_cache_file, write_cache_file
 from engine.common.errors import WriteError
+from engine.export import save_snapshot
+from tests.support.ratings import make_quote
+
+
+def write_directory(directory, files, private=False):
+    with wrap_write_errors(directory), create_directory(directory, private):
+        contents = [(directory / name, content) for name, content in files.items()]
+        write_files(contents, overwrite=False, private=private)
 
 
 def read_tree(directory):
@@ -39,12 +48,9 @@ def any_file_system(request, monkeypatch):
         monkeypatch.setattr(os, "link", refuse_link)
 
 
-def test_writers_return_absolute_paths(tmp_path):
+def test_text_is_written_as_utf_8_to_the_returned_path(tmp_path):
     assert write_atomically(Path("a"), "梦") == tmp_path / "a"
-    assert write_unique(Path("b/c"), "d", ".txt", "new") == tmp_path / "b/c/d.txt"
-    assert write_directory(Path("e"), {"f": "1", "g": "2"}) == tmp_path / "e"
-    files = {name: content for name, content in read_tree(tmp_path).items() if content}
-    assert files == {"a": "梦", "b/c/d.txt": "new", "e/f": "1", "e/g": "2"}
+    assert read_tree(tmp_path) == {"a": "梦"}
 
 
 def test_replacement_preserves_mode_and_symlink(tmp_path):
@@ -61,7 +67,7 @@ def test_replacement_preserves_mode_and_symlink(tmp_path):
 def test_read_only_file_is_not_replaced(tmp_path, monkeypatch):
     (tmp_path / "page").write_text("old")
     monkeypatch.setattr(os, "access", lambda *_: False)  # A mode would not stop root.
-    with pytest.raises(WriteError, match="page: The file is read-only"):
+    with pytest.raises(WriteError, match="page is read-only"):
         write_atomically(tmp_path / "page", "new")
     assert read_tree(tmp_path) == {"page": "old"}
 
@@ -79,12 +85,12 @@ def test_lone_surrogate_is_replaced(tmp_path):
 
 
 @pytest.mark.usefixtures("any_file_system")
-def test_concurrent_writers_get_distinct_names(tmp_path):
-    contents = [str(number) for number in range(16)]
+def test_concurrent_snapshots_get_distinct_names(tmp_path):
+    quotes = [make_quote(f"One two three four five {number}.") for number in range(16)]
     with ThreadPoolExecutor(8) as pool:
-        paths = list(pool.map(lambda text: write_unique(tmp_path, "q", ".html", text), contents))
-    assert [path.read_text() for path in paths] == contents
-    assert set(read_tree(tmp_path)) == {"q.html", *(f"q-{number}.html" for number in range(2, 17))}
+        paths = list(pool.map(lambda quote: save_snapshot(quote, "en", tmp_path), quotes))
+    assert all(quote.text in path.read_text() for quote, path in zip(quotes, paths, strict=True))
+    assert len(read_tree(tmp_path)) == 16
 
 
 @pytest.mark.usefixtures("any_file_system")
@@ -116,7 +122,7 @@ def test_invalid_path_error_has_path_and_hint(tmp_path, name, hint):
 def test_file_at_directory_path_is_reported(tmp_path):
     (tmp_path / "snapshots").write_text("mine")
     with pytest.raises(WriteError, match=r"snapshots is not a directory"):
-        write_unique(tmp_path / "snapshots", "page", ".html", "page")
+        write_directory(tmp_path / "snapshots", {"page": "page"})
     assert read_tree(tmp_path) == {"snapshots": "mine"}
 
 
@@ -130,9 +136,8 @@ def group_umask():
 @pytest.mark.usefixtures("any_file_system", "group_umask")
 def test_new_files_follow_umask():
     write_atomically(Path("a"), "")
-    write_unique(Path(), "b", "", "")
     write_directory(Path("c"), {"d": ""})
-    assert [get_mode(Path(name)) for name in ("a", "b", "c/d", "c")] == [0o640] * 3 + [0o750]
+    assert [get_mode(Path(name)) for name in ("a", "c/d", "c")] == [0o640] * 2 + [0o750]
 
 
 @pytest.mark.usefixtures("any_file_system", "group_umask")
@@ -140,7 +145,14 @@ def test_private_directory_and_cache_file_exclude_other_users():
     write_directory(Path("a"), {"b": ""}, private=True)
     write_cache_file(Path("c"), [b"one ", memoryview(b"two")])
     assert [get_mode(Path(name)) for name in ("a", "a/b", "c")] == [0o700, 0o600, 0o600]
-    assert Path("c").read_bytes() == b"one two"
+
+
+def test_cache_file_is_read_only_intact_and_under_its_name():
+    write_cache_file(path := Path("a"), [b"one ", memoryview(b"two")])
+    path.copy("renamed")
+    assert (read_cache_file(path), read_cache_file(Path("renamed"))) == (b"one two", None)
+    assert [read_cache_file(path, remove=True) for _ in range(2)] == [b"one two", None]
+    assert list(Path().iterdir()) == [Path("renamed")]
 
 
 @pytest.mark.parametrize(
@@ -148,7 +160,6 @@ def test_private_directory_and_cache_file_exclude_other_users():
     [
         lambda text: write_atomically(Path("old"), text),
         lambda text: write_atomically(Path("new"), text),
-        lambda text: write_unique(Path("new/nested"), "page", ".html", text),
         lambda text: write_directory(Path("new/nested"), {"small": "x", "input": text}),
         lambda text: write_directory(Path(), {"small": "x", "input": text}),
     ],
