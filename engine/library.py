@@ -131,9 +131,9 @@ class VoiceLibrary(ABC):
         """Return quotes to publish, with the current byline and contacts redacted.
 
         Args:
-            entries: A selection. The default is every good entry, oldest first.
+            entries: A selection. The default is the library, in its order.
         """
-        entries = self._ratings.refresh_state().good if entries is None else entries
+        entries = self.list_library() if entries is None else entries
         return self._redact_quotes(entry.quote for entry in entries)
 
     def post_next(

@@ -61,6 +61,8 @@ class Options:
         topic: A subject that quotes are about by meaning. It needs the language model.
         count_as: "x", "mastodon" or "bluesky": `min_chars` and `max_chars` count as that service
             does, and `max_chars` defaults to its limit.
+        handle: An account name or address to print on cards, at most 60 characters.
+        accent: The colour of a card's quotation mark and rule, such as "#1d7874".
 
     Raises:
         OptionError: A value is invalid or contradicts another.
@@ -93,6 +95,8 @@ class Options:
     encoding: str | None = None
     topic: str | None = None
     count_as: str | None = None
+    handle: str | None = None
+    accent: str | None = None
 
     def __post_init__(self) -> None:
         vars(self).update({name: () for name in LIST_OPTIONS if vars(self)[name] is None})

@@ -46,6 +46,11 @@ _RULES: frozendict[str, _Rule] = frozendict(
         Annotated[str, Meta(pattern=r"\A[A-Za-z]{2,3}([-_]\w{2,8})*\Z")],
         "a code such as en, de, ru or zh",
     ),
+    handle=_define_text(60),
+    accent=(
+        Annotated[str, Meta(pattern=r"\A#(?:[0-9A-Fa-f]{3}){1,2}\Z")],
+        'a hexadecimal colour in quotes, such as "#1d7874"',
+    ),
     encoding=(_NON_BLANK, "a name such as utf-8, cp1252 or mac-roman"),
     attach_ratings=(_NON_BLANK, "the path of a ratings database"),
     sources=(tuple[_NON_BLANK, ...], 'a list of paths, such as ["a.txt", "b.txt"]'),

@@ -41,6 +41,8 @@ _EXAMPLES = """\
 # sentences = 2
 # ban = ["word", "another"]
 # allow_copies = false
+# handle = "@me"              # printed on cards
+# accent = "#1d7874"          # the colour of a card's quotation mark
 # language = "en"             # whose sentence rules to use; detected by default
 # sources = ["more.txt"]      # further files or directories to mash up with input
 # weight = [3, 1]             # one for input, then one for each further source
@@ -130,7 +132,7 @@ def merge_settings(voices: Sequence[Settings], overridden: Collection[str]) -> S
                 merged[name] = all(values)
             case _ if len(distinct) == 1:
                 merged[name] = distinct[0]
-            case _ if name != "language":
+            case _ if name not in ("language", "handle", "accent"):
                 raise OptionError(
                     t"The voices set {name} to both {distinct[0]!r} and {distinct[1]!r} in "
                     t"voice.toml. Set {name:option} for the mashup.",

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from engine.common.atomic_write import create_directory, wrap_write_errors, write_files
 from engine.common.quote import Quote
+from engine.export.cards.style import NO_BRANDING, Branding
 from engine.export.destination import SourcePredicate, check_destination
 from engine.export.pages import require_quotes
 from engine.export.snapshots import build_slug
@@ -23,6 +24,7 @@ def write_cards(
     force: bool = False,
     theme: str = "light",
     shape: str = "square",
+    branding: Branding = NO_BRANDING,
 ) -> Path:
     """Write all cards or none, named by number and first words, if `check_destination` allows.
 
@@ -41,7 +43,10 @@ def write_cards(
         new_directories = [path for path in (directory, *directory.parents) if not path.exists()]
     for path in (*new_directories, *(directory / name for name in names)):
         check_destination(path, is_source, force=force)
-    cards = (render_card(quote, language, theme=theme, shape=shape) for quote in quotes)
+    cards = (
+        render_card(quote, language, theme=theme, shape=shape, branding=branding)
+        for quote in quotes
+    )
     with wrap_write_errors(directory), create_directory(directory):
         write_files(zip((directory / name for name in names), cards, strict=True))
     return directory.absolute()

@@ -6,6 +6,7 @@ lazy from mimetypes import MimeTypes
 
 from engine.common.errors import OptionError
 from engine.common.quote import Quote
+from engine.export.cards.style import NO_BRANDING, Branding
 from engine.export.pages import render_gallery, render_quote_page, require_quotes
 from engine.export.text_formats import format_fortune, format_json, format_text
 
@@ -58,7 +59,12 @@ def resolve_format(path: Path | None, requested_format: str | None = None) -> st
 
 
 def render_export(
-    quotes: Sequence[Quote], export_format: str, language: str, *, gallery: bool = False
+    quotes: Sequence[Quote],
+    export_format: str,
+    language: str,
+    *,
+    gallery: bool = False,
+    branding: Branding = NO_BRANDING,
 ) -> str:
     """Return the content of an export file.
 
@@ -68,6 +74,7 @@ def render_export(
             (see `Voice.save_as`).
         language: The language code of the quotes.
         gallery: For "html", list all quotes instead of showing one at a time.
+        branding: That of the gallery's cards.
 
     Raises:
         ConstraintError: `quotes` is empty.
@@ -75,5 +82,6 @@ def render_export(
     require_quotes(quotes)
     if export_format != "html":
         return _TEXT_RENDERERS[export_format](quotes)
-    render_page = render_gallery if gallery else render_quote_page
-    return render_page(quotes, quotes[0].byline, language)
+    if gallery:
+        return render_gallery(quotes, quotes[0].byline, language, branding)
+    return render_quote_page(quotes, quotes[0].byline, language)

@@ -13,7 +13,9 @@ from engine.common.atomic_write import encode_text
 from engine.common.errors import ConstraintError
 from engine.common.provenance import embed_page_checksum
 from engine.common.quote import Quote
+from engine.common.sanitize import sanitize_text
 from engine.export.cards import style as card_style
+from engine.export.cards.style import NO_BRANDING, Branding
 
 _TEMPLATE_DIRECTORY = Path(__file__).with_name("templates")
 
@@ -26,15 +28,21 @@ def render_snapshot(quote: Quote, language: str) -> str:
     return _render_page("snapshot.html", language, quote.byline, quote=_build_figure(quote))
 
 
-def render_gallery(quotes: Sequence[Quote], byline: str, language: str) -> str:
+def render_gallery(
+    quotes: Sequence[Quote], byline: str, language: str, branding: Branding = NO_BRANDING
+) -> str:
     """Return a page that lists `quotes` in order under `byline`, with search, copy and cards."""
     require_quotes(quotes)
     figures = [(q.text, card_style.normalize_typography(q.text, language)) for q in quotes]
     card_settings = {
-        "themes": {name: theme._asdict() for name, theme in card_style.CARD_THEMES.items()},
+        "themes": {
+            name: branding.apply_accent(theme)._asdict()
+            for name, theme in card_style.CARD_THEMES.items()
+        },
         "shapes": {name: shape._asdict() for name, shape in card_style.CARD_SHAPES.items()},
         "metrics": card_style.METRICS._asdict(),
         "disclaimer": card_style.DISCLAIMER,
+        "handle": sanitize_text(branding.handle or ""),
         "byline": card_style.normalize_typography(byline, language),
     }
     scripts = ["copy.js", "gallery.js", "card.js"]

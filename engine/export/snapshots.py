@@ -8,6 +8,7 @@ from pathlib import Path
 
 from engine.common.atomic_write import create_directory, wrap_write_errors, write_files
 from engine.common.quote import Quote
+from engine.export.cards.style import NO_BRANDING, Branding
 from engine.export.pages import render_gallery, render_snapshot
 lazy from engine.export.cards.rendering import render_card
 
@@ -35,6 +36,7 @@ def save_card(
     *,
     theme: str = "light",
     shape: str = "square",
+    branding: Branding = NO_BRANDING,
 ) -> Path:
     """Save a PNG card of `quote` in `directory`, named by the date and the first words.
 
@@ -45,12 +47,17 @@ def save_card(
         CardError: The text is too long, lacks a font or cannot be shaped.
         WriteError: The file cannot be written.
     """
-    card = render_card(quote, language, theme=theme, shape=shape)
+    card = render_card(quote, language, theme=theme, shape=shape, branding=branding)
     return _save_file(directory, build_slug(quote.text), ".png", card)
 
 
 def save_gallery(
-    quotes: Sequence[Quote], byline: str, language: str, directory: Path = _DEFAULT_DIRECTORY
+    quotes: Sequence[Quote],
+    byline: str,
+    language: str,
+    directory: Path = _DEFAULT_DIRECTORY,
+    *,
+    branding: Branding = NO_BRANDING,
 ) -> Path:
     """Save a gallery of `quotes` in `directory`, named by the date.
 
@@ -61,7 +68,8 @@ def save_gallery(
         ConstraintError: `quotes` is empty.
         WriteError: The file cannot be written.
     """
-    return _save_file(directory, "gallery", ".html", render_gallery(quotes, byline, language))
+    page = render_gallery(quotes, byline, language, branding)
+    return _save_file(directory, "gallery", ".html", page)
 
 
 def _save_file(directory: Path, slug: str, suffix: str, content: str | bytes) -> Path:

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from engine import ConstraintError, Options, Quote, Voice, sanitize_text
-lazy from engine.export import save_card, save_gallery, save_snapshot
+lazy from engine.export import Branding, save_card, save_gallery, save_snapshot
 
 
 class GalleryResult(NamedTuple):
@@ -23,7 +23,8 @@ class Exporter:
         return self._record_path(save_snapshot(quote, self._voice.language))
 
     def save_card(self, quote: Quote) -> str:
-        return self._record_path(save_card(quote, self._voice.language))
+        branding = Branding.from_options(self._voice.options)
+        return self._record_path(save_card(quote, self._voice.language, branding=branding))
 
     def save_each(
         self, save_quote: Callable[[Exporter, Quote], str], quotes: Sequence[Quote]
@@ -37,7 +38,10 @@ class Exporter:
         return paths
 
     def save_gallery(self, quotes: Sequence[Quote]) -> str:
-        return self._record_path(save_gallery(quotes, self._voice.byline, self._voice.language))
+        voice, branding = self._voice, Branding.from_options(self._voice.options)
+        return self._record_path(
+            save_gallery(quotes, voice.byline, voice.language, branding=branding)
+        )
 
     def save_good_quotes(self) -> GalleryResult:
         good_quotes = self._voice.good_quotes()

@@ -43,6 +43,9 @@ def add_command_options(parser: ArgumentParser, command: str) -> None:
     add = parser.add_argument
     if command == "app":
         add("--version", action=_VersionAction, nargs=0, help="show the version and exit")
+    if command in ("app", "export"):
+        add("--handle", metavar="TEXT", help="an account name to print on cards")
+        add("--accent", metavar="COLOUR", help="the accent colour of cards, such as '#1d7874'")
     if command == "say":
         add(
             "-n",

@@ -9,6 +9,7 @@ from PIL.PngImagePlugin import PngInfo
 from engine.common.errors import CardError, OptionError
 from engine.common.provenance import embed_card_checksum
 from engine.common.quote import Quote
+from engine.common.sanitize import sanitize_text
 from engine.export.cards.fonts import FontSelector, get_packaged_face, load_font
 from engine.export.cards.layout import TextBlock, fit_text
 from engine.export.cards.style import (
@@ -16,6 +17,8 @@ from engine.export.cards.style import (
     CARD_THEMES,
     DISCLAIMER,
     METRICS,
+    NO_BRANDING,
+    Branding,
     Shape,
     Theme,
     build_alt_text,
@@ -36,7 +39,12 @@ _XMP_TEMPLATE = (
 
 
 def render_card(
-    quote: Quote, language: str, *, theme: str = "light", shape: str = "square"
+    quote: Quote,
+    language: str,
+    *,
+    theme: str = "light",
+    shape: str = "square",
+    branding: Branding = NO_BRANDING,
 ) -> bytes:
     """Return a PNG file that shows `quote` and its byline, with alt text in its metadata.
 
@@ -45,6 +53,7 @@ def render_card(
         language: Its language code, which selects quotation marks and regional glyphs.
         theme: A key of `CARD_THEMES`.
         shape: A key of `CARD_SHAPES`.
+        branding: The handle and the accent colour.
 
     Raises:
         CardError: The text is too long, lacks a font or cannot be shaped.
@@ -54,7 +63,10 @@ def render_card(
         if value not in choices:
             expected = " or ".join(choices)
             raise OptionError(t"{name:option} must be {expected}, not {value!r}.", name, value)
-    image = _draw_card(quote, language, CARD_THEMES[theme], CARD_SHAPES[shape])
+    colors = branding.apply_accent(CARD_THEMES[theme])
+    image = _draw_card(quote, language, colors, CARD_SHAPES[shape])
+    if handle := sanitize_text(branding.handle or ""):
+        _draw_handle(image, Typesetter(handle, FontSelector(language)), colors, CARD_SHAPES[shape])
     alt_text = build_alt_text(quote.text, quote.byline)
     metadata = PngInfo()
     metadata.add_text("Software", "fast-markov")
@@ -110,6 +122,13 @@ def _draw_card(quote: Quote, language: str, theme: Theme, shape: Shape) -> Image
     position = (shape.width / 2, shape.height - METRICS.disclaimer_margin)
     draw.text(position, DISCLAIMER, theme.muted, font, "ms")
     return image
+
+
+def _draw_handle(image: Image.Image, handle: Typesetter, theme: Theme, shape: Shape) -> None:
+    width_em = handle.measure_width(handle.text)
+    size = min(METRICS.handle_size, int(shape.text_width / (width_em or 1)))
+    x, y = round((shape.width - width_em * size) / 2), shape.height - METRICS.handle_margin
+    handle.draw_line(image, handle.text, x, y, size, theme.foreground)
 
 
 def _fit_block(

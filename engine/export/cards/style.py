@@ -5,6 +5,7 @@ import unicodedata
 from typing import NamedTuple
 
 from engine.common.sanitize import sanitize_text
+from engine.config.options import Options
 lazy from engine.text.punctuation import ELISION_PATTERN
 
 
@@ -13,6 +14,23 @@ class Theme(NamedTuple):
     foreground: str
     muted: str
     accent: str
+
+
+class Branding(NamedTuple):
+    """What marks a card as one account's. The fields are those of `Options`."""
+
+    handle: str | None = None
+    accent: str | None = None
+
+    @classmethod
+    def from_options(cls, options: Options) -> Branding:
+        return cls(options.handle, options.accent)
+
+    def apply_accent(self, theme: Theme) -> Theme:
+        return theme._replace(accent=self.accent or theme.accent)
+
+
+NO_BRANDING = Branding()
 
 
 class Shape(NamedTuple):
@@ -38,6 +56,8 @@ class Metrics(NamedTuple):
     rule_width: int = 56
     disclaimer_size: int = 25
     disclaimer_margin: int = 52
+    handle_size: int = 32
+    handle_margin: int = 94
     footer_height: int = 56
     # Added to each line height, so that small text, whose lines are longer, is more open.
     leading: int = 11

@@ -76,7 +76,7 @@ function readLines(element, lineHeight) {
 }
 
 function drawCard(text, theme, shape) {
-  requireGlyphs(text + cardSettings.byline);
+  requireGlyphs(text + cardSettings.byline + cardSettings.handle);
   const indent = metrics.byline_indent;
   const byline = fitText(
     cardSettings.byline, shape.text_width - indent, metrics.max_byline_height, metrics.byline_size,
@@ -109,6 +109,9 @@ function drawCard(text, theme, shape) {
   setStyle(metrics.disclaimer_size, theme.muted);
   const disclaimerBaseline = shape.height - metrics.disclaimer_margin;
   context.fillText(cardSettings.disclaimer, shape.width / 2, disclaimerBaseline);
+  setStyle(metrics.handle_size, theme.foreground);
+  const handleBaseline = shape.height - metrics.handle_margin;
+  context.fillText(cardSettings.handle, shape.width / 2, handleBaseline, shape.text_width);
   context.textAlign = sign > 0 ? "left" : "right";
   const mark = sign > 0 ? "“" : "”";
   context.font = `${metrics.mark_size * MARK_SCALE}px Georgia, C059, serif`;

@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 from pathlib import Path
 
@@ -247,3 +248,25 @@ def test_png_on_standard_output_matches_say(voice_directory):
         run_command("export", "coach", "--seed", 1, "--format", "png", stdout=output)
     alt_text = open_card(Path("card").read_bytes()).text["Description"]
     assert alt_text.endswith(run_command("say", "coach", "--seed", 1).strip())
+
+
+@pytest.mark.parametrize(("options", "expected"), [("", [2, 0, 1]), ("-n 2", [2, 1])])
+def test_good_follows_library_order(rated_voice_directory, options, expected):
+    with Voice.open(rated_voice_directory) as voice:
+        entries = voice.list_library()
+        voice.move_entry(entries[2], entries[0])
+    page = run_command("export", "coach", "--good", *options.split())
+    assert re.findall("<blockquote[^>]*>([^<]*)", page) == [entries[i].text for i in expected]
+
+
+def test_card_has_handle_and_accent_of_voice_toml(rated_voice_directory):
+    run_command("export", "coach", "--good", "-o", "plain.png")
+    Path("coach/voice.toml").write_text('handle = "@coach"\naccent = "#1d7874"')
+    run_command("export", "coach", "--good", "-o", "branded.png")
+    plain, branded = (open_card(Path(name).read_bytes()) for name in ("plain.png", "branded.png"))
+    assert (0x1D, 0x78, 0x74) in [color for _, color in branded.getcolors(1 << 16)]
+    handle_box = (0, 950, 1080, 995)
+    assert len(plain.crop(handle_box).getcolors()) == 1 < len(branded.crop(handle_box).getcolors())
+    page = run_command("export", "coach", "--good")
+    assert "@coach" in page and "#1d7874" in page
+    assert "hexadecimal" in run_failing_command("export", "--accent", "teal", "-o", "a.png")

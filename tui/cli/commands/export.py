@@ -5,6 +5,7 @@ import sys
 from argparse import Namespace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from engine import (
     STANDARD_INPUT,
@@ -16,6 +17,7 @@ from engine import (
     sanitize_text,
 )
 from engine.export import (
+    Branding,
     check_destination,
     record_export,
     render_export,
@@ -30,6 +32,7 @@ lazy from engine.export import render_card
 
 _FILTER_OPTIONS = ("min_chars", "max_chars", "count_as", "sentences", "ban", "about", "start")
 _CARD_OPTIONS = ("theme", "shape")
+_BRANDING_OPTIONS = ("handle", "accent")
 _VOICE_OPTIONS = (
     *("seed", "byline", "speaker", "all_speakers", "source_speaker", "source_column"),
     *("keep_contacts", "column", "encoding", "language", "attach_ratings"),
@@ -54,7 +57,7 @@ def run_command(arguments: Namespace) -> None:
             path = voice.save_as(path)
         elif export_format == "png" and _is_card_directory(path):
             quotes = _collect_quotes(voice, arguments, arguments.count, DEFAULT_CARD_COUNT)
-            options = _get_card_options(arguments)
+            options = _get_card_options(voice, arguments)
             path = write_cards(
                 path, quotes, voice.language, is_source, force=arguments.force, **options
             )
@@ -91,12 +94,14 @@ def _check_options(arguments: Namespace, export_format: str, path: Path | None) 
         )
     elif not path and sys.stdout.isatty():
         raise OptionError("A terminal cannot show a PNG. Name a file with -o.", "output", None)
+    if export_format not in ("png", "folder") and (export_format != "html" or not arguments.good):
+        refuse_options(list(_BRANDING_OPTIONS), "without cards, which are a PNG or in a gallery")
     if export_format == "text":
         refuse_options(["byline"], "in the text format, which has no byline")
     if not path:
         refuse_options(["force"], "on standard output. Name a file with -o")
     if arguments.good:
-        applicable = (*_FILTER_OPTIONS, *_VOICE_OPTIONS)
+        applicable = (*_FILTER_OPTIONS, *_BRANDING_OPTIONS, *_VOICE_OPTIONS)
         names = [name for name in get_option_values(arguments) if name not in applicable]
         refuse_options(names, "with --good, which generates no quotes")
 
@@ -110,16 +115,20 @@ def _is_card_directory(path: Path) -> bool:
     return path.is_dir() or not (path.suffix.lower() == ".png" or path.exists())
 
 
-def _get_card_options(arguments: Namespace) -> dict[str, str]:
-    return {name: value for name in _CARD_OPTIONS if (value := getattr(arguments, name))}
+def _get_card_options(voice: Voice, arguments: Namespace) -> dict[str, Any]:
+    options = {name: value for name in _CARD_OPTIONS if (value := getattr(arguments, name))}
+    return options | {"branding": Branding.from_options(voice.options)}
 
 
 def _render_content(voice: Voice, arguments: Namespace, export_format: str) -> str | bytes:
     if export_format == "png":
         [quote] = _collect_quotes(voice, arguments, 1)
-        return render_card(quote, voice.language, **_get_card_options(arguments))
+        return render_card(quote, voice.language, **_get_card_options(voice, arguments))
     quotes = _collect_quotes(voice, arguments, arguments.count)
-    return render_export(quotes, export_format, voice.language, gallery=arguments.good)
+    branding = Branding.from_options(voice.options)
+    return render_export(
+        quotes, export_format, voice.language, gallery=arguments.good, branding=branding
+    )
 
 
 def _collect_quotes(
@@ -127,14 +136,15 @@ def _collect_quotes(
 ) -> list[Quote]:
     """Without `count`, return all good quotes or `default_count` new ones."""
     if arguments.good:
-        return _select_good_quotes(voice)[-(count or 0) :]
+        return _select_good_quotes(voice, count)
     count = count or default_count
     resolve_quality(voice, count)
     return list(report_exhaustion(voice.generate_quotes(count)))
 
 
-def _select_good_quotes(voice: Voice) -> list[Quote]:
-    good_quotes = voice.good_quotes()
+def _select_good_quotes(voice: Voice, count: int | None) -> list[Quote]:
+    """Return the newest `count` that satisfy the filters, in the library's order."""
+    good_quotes = voice.good_quotes(reversed(voice.history(rating="good")))
     approved = {entry.text for entry in voice.list_library()}
     if not approved:
         raise ConstraintError(
@@ -150,7 +160,8 @@ def _select_good_quotes(voice: Voice) -> list[Quote]:
         raise ConstraintError(f"No good quote of {voice.name} remains to export.")
     filters = {name: value for name in _FILTER_OPTIONS if (value := getattr(voice.options, name))}
     if matches := voice.filter_quotes(good_quotes) if filters else good_quotes:
-        return matches
+        positions = {quote: index for index, quote in enumerate(voice.good_quotes())}
+        return sorted(matches[-(count or 0) :], key=lambda quote: positions.get(quote, 0))
     raise ConstraintError(
         f"{voice.name} has {format_count(len(good_quotes), 'good quote')}, but none satisfies "
         f"{' and '.join(map(format_flag, filters))}, so there is nothing to export.",
