@@ -124,7 +124,8 @@ class FastMarkovApp(App[None], inherit_bindings=False):
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
         active_actions = {active.binding.action for active in screen.active_bindings.values()}
         for binding in dict.fromkeys([*each for each in bindings.SCREEN_BINDINGS]):
-            if binding.action in active_actions and binding is not bindings.PALETTE:
+            is_listed = binding not in (bindings.PALETTE, *bindings.PICK_KEYS)
+            if is_listed and binding.action in active_actions:
                 yield SystemCommand(
                     binding.description.capitalize(),
                     f"{bindings.get_key_name(screen, binding)} · {binding.tooltip}",

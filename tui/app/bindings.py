@@ -5,6 +5,8 @@ from typing import Any
 from textual.binding import Binding
 from textual.screen import Screen
 
+from tui.app.session_state import PAGE_SIZE
+
 
 def _bind_keys(action_id: str, keys: str, label: str, tooltip: str, action: str = "") -> Binding:
     # Only priority bindings run in input order. Otherwise ctrl+q could run before an earlier `g`.
@@ -25,6 +27,7 @@ REASONS = tuple(
         ("4", "dull", "was not interesting"),
     ]
 )
+PICK = _bind_keys("pick", "tab", "pick from many", "switch between one quote and a screenful")
 UNDO = _bind_keys("undo", "u", "undo", "revert the last action")
 EDIT = _bind_keys("edit", "e", "edit", "change the text")
 REROLL = _bind_keys("reroll", "r", "re-roll", "replace one sentence, keep the rest")
@@ -59,9 +62,17 @@ MOVE_UP = _bind_keys("move_up", "K,shift+up", "earlier", "post it earlier", "mov
 MOVE_DOWN = _bind_keys("move_down", "J,shift+down", "later", "post it later", "move_entry(1)")
 MOVE_FIRST = _bind_keys("move_first", "N", "post next", "post it next", "move_first")
 
+PICK_KEYS = tuple(
+    _bind_keys(f"pick_{number}", str(number), "keep", "", f"toggle_keep({number - 1})")
+    for number in range(1, PAGE_SIZE + 1)
+)
+NEXT_PAGE = _bind_keys(
+    "next_page", "space,enter", "next page", "move on; kept quotes count as better than the rest"
+)
+
 RATINGS = (GOOD, BAD, NEUTRAL)
 HELP_SECTIONS = frozendict(
-    Rate=(*RATINGS, *REASONS, UNDO),
+    Rate=(*RATINGS, *REASONS, PICK, UNDO),
     Repair=(EDIT, REROLL, KEEP, DROP, ENDINGS, OPENINGS, APPEND),
     Voice=(OPEN, STEER, UNSTEER, PIECES, STATS),
     Save=(LIBRARY, HISTORY, IMAGE, SNAPSHOT, GALLERY, COPY),
@@ -73,11 +84,12 @@ LIBRARY_BINDINGS = [
     *(EDIT, IMAGE, DELETE, MOVE_UP, MOVE_DOWN, MARK, COPY, GALLERY, SNAPSHOT),
     *(MOVE_FIRST, FILTER, UNDO, HELP, QUIT),
 ]
-SCREEN_BINDINGS = (RATING_SCREEN_BINDINGS, HISTORY_BINDINGS, LIBRARY_BINDINGS)
+PICK_BINDINGS = [*PICK_KEYS, NEXT_PAGE, PICK, UNDO, HELP, QUIT]
+SCREEN_BINDINGS = (RATING_SCREEN_BINDINGS, PICK_BINDINGS, HISTORY_BINDINGS, LIBRARY_BINDINGS)
 """The bindings that config.toml can remap, by `Binding.id`. Keys are unique within a screen."""
 RELOCATABLE_BINDINGS = (
     *(*REASONS, KEEP, DROP, ENDINGS, OPENINGS, APPEND, LIBRARY, OPEN, STATS, IMAGE, MODEL),
-    *(FILTER, MARK, DELETE, MOVE_UP, MOVE_DOWN, MOVE_FIRST),
+    *(FILTER, MARK, DELETE, MOVE_UP, MOVE_DOWN, MOVE_FIRST, PICK, NEXT_PAGE, *PICK_KEYS),
 )
 """These move to a free key if config.toml assigns theirs to another action."""
 

@@ -41,11 +41,9 @@ class SessionClient:
         worker: VoiceWorker,
         main_screen: Screen[Any],
         main_status_line: StatusLine,
-        on_state_change: Callable[[SessionState], None],
     ) -> None:
         self._main_screen = main_screen
         self._main_status_line = main_status_line
-        self._on_state_change = on_state_change
         self._pending: list[_PendingRequest] = []
         self._busy_timer: Timer | None = None
         self._accepts_keys = asyncio.Event()
@@ -74,7 +72,9 @@ class SessionClient:
 
     def _set_state(self, state: SessionState) -> None:
         previous_state, self.state = self.state, state
-        self._on_state_change(previous_state)
+        for screen in self._main_screen.app.screen_stack:
+            if hasattr(screen, "render_state"):
+                screen.render_state(previous_state)
 
     @property
     def is_busy(self) -> bool:

@@ -3,10 +3,14 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from engine import Entry, Options, Quote, Stats
+from engine import Entry, Options, Quote, Stats, VoiceError
+from tui.app.quote_buffer import QuoteBuffer
 
 type Part = Literal["ending", "opening"]
 """The part of a quote that an alternative replaces."""
+
+PAGE_SIZE = 9
+"""The most quotes that the pick screen shows: one for each digit key."""
 
 
 @dataclass(frozen=True)
@@ -19,10 +23,16 @@ class SessionState:
     language: str
     notices: tuple[str, ...]
     options: Options
-    quote: Quote | None
-    """The quote to rate. None if generation failed or was cancelled after a rating."""
+    buffer: QuoteBuffer
+    fill_error: VoiceError | None
+    """Why the pick screen receives no further quotes."""
     can_undo: bool
     """Whether this run has an action to revert."""
     stats: Stats
     recent_entries: tuple[Entry, ...]
     saved_paths: tuple[str, ...]
+
+    @property
+    def quote(self) -> Quote | None:
+        """The quote to rate. None if generation failed or was cancelled after a rating."""
+        return self.buffer.current_quote

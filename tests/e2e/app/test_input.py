@@ -24,6 +24,16 @@ def test_input_burst_rates_at_most_one_quote(app, get_ratings, burst, expected):
     assert get_ratings() == expected
 
 
+def test_input_burst_on_pick_screen_keeps_at_most_one_quote(app, get_ratings):
+    app.send(b"\t1")
+    app.wait_for_text("3   ")
+    app.drain_output(0.5)
+    assert get_ratings() == []
+    app.send(b"2213 1q")
+    assert app.wait_for_exit() == 0
+    assert get_ratings() == ["good"]
+
+
 def test_auto_repeated_undo_reverts_one_rating(app, get_ratings):
     app.press_rating_key(b"g", expected="Saved as good")
     app.press_rating_key(b"b", expected="Saved as bad")

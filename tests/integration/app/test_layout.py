@@ -56,7 +56,7 @@ async def test_overflowing_quote_scrolls(voice, script_quotes):
 
 @pytest.mark.parametrize(
     "keys",
-    [[], ["e"], ["r"], ["p"], ["h"], ["l"], ["slash"]],
+    [[], ["e"], ["r"], ["p"], ["h"], ["l"], ["slash"], ["tab"]],
     ids=lambda keys: "".join(keys) or "main",
 )
 async def test_markup_is_literal_and_control_characters_are_removed(voice, script_quotes, keys):
@@ -67,7 +67,7 @@ async def test_markup_is_literal_and_control_characters_are_removed(voice, scrip
     voice.options = replace(voice.options, reply=f"team {text}")
     async with run_app(voice) as driver:
         await driver.press(*keys)
-        is_dialog = keys not in ([], ["h"], ["l"])
+        is_dialog = keys not in ([], ["h"], ["l"], ["tab"])
         await driver.wait_for_text("[/] [sic] [b]x", within="#frame" if is_dialog else None)
         assert not set(driver.get_text()) & set("\x1b\x9b\u202e")
 

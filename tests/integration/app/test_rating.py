@@ -1,5 +1,7 @@
 """Rating, undoing and editing, and saving pages."""
 
+from dataclasses import replace
+
 import pytest
 from textual import events
 
@@ -193,6 +195,13 @@ async def test_char_count_follows_editing_and_flags_excess(voice, script_quotes)
         await driver.wait_for_text("─ 13/13", within="#frame")
         await driver.press("x")
         await driver.wait_for_text("!14/13", within="#frame")
+
+
+async def test_char_count_follows_count_as(voice, script_quotes):
+    script_quotes(make_quote("We dig 👩‍🔬."))
+    voice.options = replace(voice.options, count_as="bluesky")
+    async with run_app(voice) as driver:
+        await driver.wait_for_text("9/300 chars", within="QuoteView")
 
 
 async def test_undo_reverts_actions_in_reverse_order(voice):

@@ -1,6 +1,7 @@
 """Text captures of each screen. After a deliberate change, run pytest with --snapshot-update."""
 
 from datetime import datetime
+from itertools import chain, repeat
 from types import SimpleNamespace
 
 import pytest
@@ -63,6 +64,7 @@ HISTORY = [
 ]
 SCREEN_KEYS = {
     "main": [],
+    "pick": ["tab"],
     "edit": ["e"],
     "reroll": ["r"],
     "endings": ["f"],
@@ -90,7 +92,8 @@ async def capture_screen(driver):
     + [("main", "160x50"), ("library", "160x50")],
 )
 async def test_screen_matches_snapshot(voice, monkeypatch, snapshot, screen, size):
-    monkeypatch.setattr(voice, "quote", lambda **_: QUOTE)
+    quotes = chain([QUOTE], ENDINGS, repeat(QUOTE))
+    monkeypatch.setattr(voice, "quote", lambda **_: next(quotes))
     monkeypatch.setattr(voice, "stats", lambda: STATS)
     monkeypatch.setattr(voice, "history", lambda *_, **__: list(HISTORY))
     monkeypatch.setattr(voice, "list_library", lambda *_: list(HISTORY))

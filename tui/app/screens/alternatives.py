@@ -5,7 +5,7 @@ from dataclasses import replace
 from textual.binding import Binding
 from textual.content import Content
 
-from engine import Quote, sanitize_text
+from engine import Options, Quote, sanitize_text
 from tui.app.client import SessionClient
 from tui.app.screens.numbered_dialog import NUMBER_HINT, NumberedDialog
 from tui.app.session_state import Part
@@ -36,10 +36,10 @@ class AlternativesScreen(NumberedDialog):
     def _show_alternatives(self, alternatives: tuple[Quote, ...]) -> None:
         is_small = self.app.has_class("-narrow") or self.app.has_class("-short")
         context_chars = SHORT_CONTEXT_CHARS if is_small else LONG_CONTEXT_CHARS
-        max_chars = self._client.state.options.max_chars
+        options = self._client.state.options
         self._list.show_rows(
             [
-                _format_alternative(self._quote, each, max_chars, context_chars)
+                _format_alternative(self._quote, each, options, context_chars)
                 for each in alternatives
             ]
         )
@@ -50,7 +50,7 @@ class AlternativesScreen(NumberedDialog):
 
 
 def _format_alternative(
-    quote: Quote, alternative: Quote, max_chars: int | None, context_chars: int
+    quote: Quote, alternative: Quote, options: Options, context_chars: int
 ) -> Content:
     """Return the new text between at most `context_chars` of shared text, and the length."""
     old, new = sanitize_text(quote.text), sanitize_text(alternative.text)
@@ -58,7 +58,7 @@ def _format_alternative(
     end = len(new) - _count_shared_chars(old[start:][::-1], new[start:][::-1])
     prefix = _shorten_text(new[:start][::-1], context_chars)[::-1]
     suffix = _shorten_text(new[end:], context_chars)
-    count = format_char_count(len(alternative.text), max_chars)
+    count = format_char_count(alternative.text, options)
     return Content.assemble((prefix, MUTED), new[start:end], (suffix, MUTED), "  ", count)
 
 

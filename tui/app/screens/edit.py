@@ -42,8 +42,7 @@ class EditScreen[T](FormDialog[T]):
         self.on_text_area_changed()
 
     def on_text_area_changed(self) -> None:
-        char_count = len(sanitize_text(self._field.text))
-        count = format_char_count(char_count, self.client.state.options.max_chars)
+        count = format_char_count(sanitize_text(self._field.text), self.client.state.options)
         self.query_one("#frame").border_subtitle = count
 
     def send_request(self) -> None:

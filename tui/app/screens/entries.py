@@ -51,7 +51,7 @@ class EntryScreen(QuoteScreen):
         self._match_count = Static(id="match-count")
         self._entry_list = EntryList(self._format_row)
         self._quote_view.can_focus = False
-        self._quote_view.max_chars = client.state.options.max_chars
+        self._quote_view.options = client.state.options
         self._search_text = ""
 
     def _format_row(self, entry: Entry, width: int) -> Content:

@@ -39,7 +39,8 @@ class HelpScreen(Dialog[None]):
                 yield Static(sanitize_text(line), markup=False)
 
     def _build_row(self, binding: Binding) -> Horizontal:
-        key_names = " ".join(bindings.get_key_names(self._described_screen, binding))
+        names = bindings.get_key_names(self._described_screen, binding)
+        key_names = binding.key_display or " ".join(names)
         return Horizontal(
             Static(key_names, markup=False, classes="keys"),
             Static(f"{binding.description.capitalize()}: {binding.tooltip}", classes="description"),

@@ -13,7 +13,7 @@ from tui.app.screens.delete import DeleteScreen
 from tui.app.screens.entries import MIN_WIDTH_FOR_DATES, EntryScreen
 from tui.app.session import RatingSession
 from tui.app.themes import MUTED
-from tui.app.widgets.char_count import DEFAULT_CHAR_LIMIT
+from tui.app.widgets.char_count import is_too_long
 
 _STATUS_SYMBOLS = frozendict(queued="○", posted="✓", skipped="×")
 
@@ -47,11 +47,10 @@ class LibraryScreen(EntryScreen):
     def _format_row(self, entry: Entry, width: int) -> Content:
         status = _get_status(entry)
         status = f"{_STATUS_SYMBOLS[status]} " if width < MIN_WIDTH_FOR_DATES else f"{status:<8}"
-        is_too_long = len(entry.text) > (self.client.state.options.max_chars or DEFAULT_CHAR_LIMIT)
         return Content.assemble(
             ("● " if entry.id in self._marked_ids else "  ", "$accent"),
             (status, "$success" if entry.posted_at else "$secondary"),
-            ("too long " if is_too_long else "", "$error"),
+            ("too long " if is_too_long(entry.text, self.client.state.options) else "", "$error"),
             (sanitize_text(entry.text), "" if entry.is_queued else MUTED),
         )
 

@@ -1,60 +1,24 @@
-"""The base class of the screens that save and copy quotes, undo, and open dialogs."""
+"""The base class of the screens that show one quote, and save or copy a selection."""
 
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any, ClassVar
-
-from textual.binding import Binding
-from textual.screen import Screen
+from collections.abc import Callable
 
 from engine import Quote
-from tui.app.client import SessionClient
-from tui.app.debouncer import KeyDebouncer
 from tui.app.exporter import Exporter
-from tui.app.session import RatingSession
+from tui.app.screens.session_screen import SessionScreen
 from tui.app.widgets.quote_view import QuoteView
-from tui.app.widgets.status_line import StatusLine
-lazy from tui.app.screens.help import HelpScreen
 
 
-class QuoteScreen(Screen[None]):
-    HELP_SECTIONS: ClassVar[Mapping[str, Sequence[Binding]]]
-    client: SessionClient
-
+class QuoteScreen(SessionScreen):
     def __init__(self, get_input_time: Callable[[], float]) -> None:
-        super().__init__()
-        self.status_line = StatusLine()
-        self._get_input_time = get_input_time
+        super().__init__(get_input_time)
         self._quote_view = QuoteView()
-        self._undo_debouncer = KeyDebouncer()
+
+    def _get_paint_time(self) -> float:
+        return self._quote_view.paint_time
 
     def _load_selected_quotes(self, on_load: Callable[[list[Quote]], None]) -> None:
         """Call `on_load` with the quotes to save or copy, unless there are none."""
         raise NotImplementedError
-
-    def _check_idle(self) -> bool:
-        """Return False while a pending request may still replace the quote on screen."""
-        self.client.show_busy()
-        return not self.client.is_busy
-
-    def _accept_press(self, debouncer: KeyDebouncer) -> bool:
-        press_time, paint_time = self._get_input_time(), self._quote_view.paint_time
-        return debouncer.accept_press(press_time, paint_time) and self._check_idle()
-
-    async def _open_screen(
-        self, screen: Screen[Any], on_dismiss: Callable[[Any], None] | None = None
-    ) -> None:
-        self.status_line.show_message("")
-        # Awaited, so that the new screen is mounted before the next key is dispatched.
-        await self.app.push_screen(screen, on_dismiss)
-
-    def _show_undo_result(self, message: str) -> None:
-        self.status_line.show_message(message)
-
-    def action_undo(self) -> None:
-        if self._accept_press(self._undo_debouncer):
-            self.client.send(
-                RatingSession.undo_action, self.status_line, self._show_undo_result, is_write=True
-            )
 
     def action_snapshot(self) -> None:
         self._save_quotes(Exporter.save_snapshot, "Snapshot")
@@ -85,6 +49,3 @@ class QuoteScreen(Screen[None]):
             )
 
         self._load_selected_quotes(copy_quotes)
-
-    async def action_help(self) -> None:
-        await self._open_screen(HelpScreen(self, self.HELP_SECTIONS, self.client.state))

@@ -9,10 +9,9 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
 from textual.content import Content
-from textual.widgets import Static
 
-from engine import Rating, VoiceError, sanitize_text
-from tui.app import bindings
+from engine import Rating, VoiceError
+from tui.app import bindings, picking
 from tui.app.client import SessionClient
 from tui.app.debouncer import KeyDebouncer
 from tui.app.exporter import GalleryResult
@@ -22,8 +21,7 @@ from tui.app.options_form import format_fields
 from tui.app.screens.repair import RepairScreen
 from tui.app.session import RatingSession
 from tui.app.session_state import SessionState
-from tui.app.themes import MUTED
-from tui.app.widgets.banner import ModelBanner, TipBanner
+from tui.app.widgets.banner import ModelBanner, SteeringBanner, TipBanner
 from tui.app.widgets.key_bar import KeyBar, format_binding
 from tui.app.widgets.rating_label import format_rating_label
 from tui.app.widgets.sidebar import Sidebar
@@ -32,6 +30,7 @@ from tui.app.worker import VoiceWorker
 lazy from tui.app.browser.screen import BrowserScreen
 lazy from tui.app.screens.history import HistoryScreen
 lazy from tui.app.screens.library import LibraryScreen
+lazy from tui.app.screens.pick import PickScreen
 lazy from tui.app.screens.pieces import PiecesScreen
 lazy from tui.app.screens.stats import StatsScreen
 lazy from tui.app.screens.steer import SteerScreen
@@ -47,12 +46,12 @@ class RatingScreen(RepairScreen):
 
     def __init__(self, opener: VoiceOpener, get_input_time: Callable[[], float]) -> None:
         super().__init__(get_input_time)
-        self.client = SessionClient(opener.first_worker, self, self.status_line, self._render_state)
+        self.client = SessionClient(opener.first_worker, self, self.status_line)
         self._opener = opener
         self._is_default_voice = opener.has_default_voice
         self._rating_debouncer = KeyDebouncer()
         self._title_bar = TitleBar()
-        self._steering_label = Static(id="steering")
+        self._steering_banner = SteeringBanner()
         self._key_bar = KeyBar(pinned=(bindings.HELP,), id="action-keys")
         self._sidebar = Sidebar()
         self._tip_banner = TipBanner()
@@ -65,7 +64,7 @@ class RatingScreen(RepairScreen):
             with Vertical():
                 yield self._tip_banner
                 yield self._model_banner
-                yield self._steering_label
+                yield self._steering_banner
                 yield self._quote_view
                 yield KeyBar(*bindings.RATINGS, id="rating-keys")
             yield self._sidebar
@@ -77,8 +76,7 @@ class RatingScreen(RepairScreen):
 
     def _render_voice(self) -> None:
         state = self.client.state
-        self._title_bar.show_name(state.voice_name)
-        self._render_state(None)
+        self.render_state(None)
         self._model_installer.show_offer()
         if notices := state.notices:
             suffix = f" (and {len(notices) - 1} more, in help)" if len(notices) > 1 else ""
@@ -89,19 +87,17 @@ class RatingScreen(RepairScreen):
             self.status_line.show_message("")
         self.call_after_refresh(self.client.start_prefetch)
 
-    def _render_state(self, previous: SessionState | None) -> None:
+    def render_state(self, previous: SessionState | None) -> None:
         """Update the widgets whose part of `client.state` differs from `previous`."""
         state = self.client.state
-        self._quote_view.max_chars = state.options.max_chars
+        self._quote_view.options = state.options
         has_new_options = previous is None or state.options != previous.options
         if previous is None or has_new_options or state.quote is not previous.quote:
             self._quote_view.show_quote(state.quote)
-            self._title_bar.show_quality(state.quote.quality if state.quote else None)
         if previous is None or state.stats is not previous.stats:
-            self._title_bar.show_stats(state.stats)
             self._sidebar.show_stats(state.stats, state.recent_entries)
-        if has_new_options:
-            self._render_steering()
+        self._title_bar.show_state(state)
+        self._steering_banner.show_steering(state.options, bindings.UNSTEER)
         self._tip_banner.show_tip(state)
         self._key_bar.show_bindings(self._select_hints())
 
@@ -109,21 +105,10 @@ class RatingScreen(RepairScreen):
         """Return the few actions that are most useful now, besides rating. Help has the rest."""
         state = self.client.state
         if state.can_undo:
-            return bindings.ENDINGS, bindings.UNDO
+            return bindings.PICK, bindings.UNDO, bindings.ENDINGS
         if state.stats.queue_length:
-            return bindings.ENDINGS, bindings.LIBRARY
-        return (_OPEN_OWN_TEXT,) if self._is_default_voice else (bindings.ENDINGS, bindings.STEER)
-
-    def _render_steering(self) -> None:
-        fields = format_fields(self.client.state.options)
-        labels = [
-            Content.assemble((f"{name}: ", MUTED), (sanitize_text(value), "bold $secondary"))
-            for name, value in fields.items()
-        ]
-        key = bindings.get_key_name(self, bindings.UNSTEER)
-        hint = Content.styled(f"({key} clears)", MUTED)
-        self._steering_label.update(Content("  ").join([*labels, hint]))
-        self._steering_label.display = bool(fields)
+            return bindings.PICK, bindings.LIBRARY, bindings.ENDINGS
+        return bindings.PICK, _OPEN_OWN_TEXT if self._is_default_voice else bindings.ENDINGS
 
     def _show_outcome(self, message: str | Content, generation_error: VoiceError | None) -> None:
         if generation_error:
@@ -170,6 +155,19 @@ class RatingScreen(RepairScreen):
             is_write=True,
             error_prefix="The reason was not saved. ",
         )
+
+    async def action_pick(self) -> None:
+        def stop_picking() -> None:
+            # As a write, so that cancellation cannot leave the session picking.
+            self.client.send(
+                picking.stop_picking,
+                self.status_line,
+                lambda error: self._show_outcome("", error),
+                is_write=True,
+            )
+
+        if self._check_idle():
+            await self._open_screen(PickScreen(self.client, self._get_input_time, stop_picking))
 
     async def action_steer(self) -> None:
         model_key = bindings.get_key_name(self, bindings.MODEL)

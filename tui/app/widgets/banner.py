@@ -1,11 +1,13 @@
-"""Lines above the quote that suggest an action."""
+"""Lines above the quote: the steering in force, and suggested actions."""
+
+from collections.abc import Mapping
 
 from textual.binding import Binding
 from textual.content import Content
 
-from engine import VoiceError, sanitize_text
+from engine import Options, VoiceError, sanitize_text
 from tui.app import bindings
-from tui.app.options_form import format_option_label
+from tui.app.options_form import format_fields, format_option_label
 from tui.app.session_state import SessionState
 from tui.app.widgets.key_bar import format_binding
 from tui.app.widgets.status_line import MessageLabel
@@ -44,6 +46,22 @@ class TipBanner(Banner):
             self._tip = (warning, text)
             hint = self.format_hint(bindings.OPEN, text)
             self.show_message(Content.styled(warning, "$warning") + hint if text else "")
+
+
+class SteeringBanner(Banner):
+    _fields: Mapping[str, str] = frozendict()
+
+    def show_steering(self, options: Options, clear_binding: Binding | None = None) -> None:
+        if (fields := format_fields(options)) == self._fields:
+            return
+        self._fields = fields
+        labels = [
+            Content.assemble(f"{name}: ", (sanitize_text(value), "bold $secondary"))
+            for name, value in fields.items()
+        ]
+        if labels and clear_binding:
+            labels.append(Content(f"({bindings.get_key_name(self.screen, clear_binding)} clears)"))
+        self.show_message(Content("  ").join(labels))
 
 
 class ModelBanner(Banner):

@@ -7,7 +7,7 @@ from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.geometry import Region, clamp
 
-from engine import Quote, sanitize_text
+from engine import Options, Quote, sanitize_text
 from tui.app.debouncer import get_event_time
 from tui.app.widgets.char_count import format_char_count
 from tui.app.widgets.row_diff import RowDiffWidget
@@ -31,16 +31,16 @@ class QuoteView(RowDiffWidget, can_focus=True):
         super().__init__()
         self.paint_time = math.inf
         """When the current quote was first rendered, or infinity until then."""
-        self.max_chars: int | None = None
+        self.options = Options()
         self._text = self._byline = Content()
-        self._char_count = 0
+        self._char_count = Content()
         self._first_row = 0
 
     def show_quote(self, quote: Quote | None, highlight_index: int | None = None) -> None:
         self._text = _format_text(quote, highlight_index) if quote else Content()
         byline = f"— {sanitize_text(quote.byline)}" if quote and quote.byline else ""
         self._byline = Content.styled(byline, "italic $foreground-muted")
-        self._char_count = len(quote.text) if quote else 0
+        self._char_count = format_char_count(quote.text, self.options) if quote else Content()
         self._first_row = 0
         self.paint_time = math.inf
         self.refresh_changed_rows()
@@ -68,7 +68,7 @@ class QuoteView(RowDiffWidget, can_focus=True):
 
     def _build_footer(self, line_width: int) -> list[Content]:
         """Return the byline, with the character count at the right edge."""
-        count = format_char_count(self._char_count, self.max_chars)
+        count = self._char_count
         byline_width = max(2, line_width - count.cell_length - 1)
         *rows, last_row = self._byline.wrap(byline_width) or [Content()]
         return [*rows, last_row.truncate(byline_width, pad=True) + " " + count]

@@ -5,7 +5,8 @@ from textual.containers import Horizontal
 from textual.content import Content
 from textual.widgets import Static
 
-from engine import Rating, Stats, sanitize_text
+from engine import Rating, sanitize_text
+from tui.app.session_state import SessionState
 
 
 class TitleBar(Horizontal):
@@ -21,14 +22,15 @@ class TitleBar(Horizontal):
         yield self._good_count
         yield self._quality_label
 
-    def show_name(self, voice_name: str) -> None:
-        self._voice_name.update(Content(sanitize_text(voice_name)))
+    def show_state(self, state: SessionState) -> None:
+        quality = state.quote and state.quote.quality
+        _update_label(self._voice_name, sanitize_text(state.voice_name))
+        _update_label(self._good_count, f"{state.stats.ratings[Rating.GOOD]:,} good")
+        if state.quote:
+            _update_label(self._quality_label, f"{quality} quality" if quality else "")
 
-    def show_quality(self, quality: str | None) -> None:
-        if (label := f"{quality} quality" if quality else "") != self._quality_label.content:
-            self._quality_label.update(label, layout=False)
 
-    def show_stats(self, stats: Stats) -> None:
-        label = f"{stats.ratings[Rating.GOOD]:,} good"
-        if label != (previous := str(self._good_count.content)):
-            self._good_count.update(label, layout=len(label) != len(previous))
+def _update_label(label: Static, text: str) -> None:
+    """Skip the repaint if `text` is unchanged, and the layout pass if its length is."""
+    if text != (previous := str(label.content)):
+        label.update(Content(text), layout=len(text) != len(previous))
