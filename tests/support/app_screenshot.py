@@ -33,10 +33,9 @@ async def save_screenshot(directory):
         shutil.copy(ROOT / name, voice_directory)
     with Voice.open(voice_directory, options=Options(seed=1, quality="auto")) as voice:
         store_ratings(voice)
-        async with run_app(voice, (120, 34)) as driver:
+        async with run_app(voice, (100, 26)) as driver:
             driver.app.theme = "ink"
             await driver.press("g")
-            await driver.pause_until(lambda: len(driver.state.alternatives) == 2)
             await driver.wait_for_quote()
             svg = driver.app.export_screenshot()
     # Rich links to a web font. The image must load nothing from the network.

@@ -27,7 +27,7 @@ REASONS = tuple(
         ("4", "dull", "was not interesting"),
     ]
 )
-PICK = _bind_keys("pick", "tab", "pick from many", "switch between one quote and a screenful")
+PICK = _bind_keys("pick", "tab", "pick from many", "show a screenful, or one quote")
 UNDO = _bind_keys("undo", "u", "undo", "revert the last action")
 EDIT = _bind_keys("edit", "e", "edit", "change the text")
 REROLL = _bind_keys("reroll", "r", "re-roll", "replace one sentence, keep the rest")

@@ -156,7 +156,7 @@ async def test_config_that_assigns_newer_default_keys_keeps_them(voice, config_p
 
 @pytest.mark.parametrize("binding", bindings.RELOCATABLE_BINDINGS, ids=lambda binding: binding.id)
 def test_any_newer_default_key_can_be_assigned_to_released_action(config_path, binding):
-    config_path.write_text(f'[keys]\nsnapshot = "{binding.key}"\nneutral = "n"\n')
+    config_path.write_text(f'[keys]\nundo = "{binding.key}"\nneutral = "n"\n')
     keymap = load_keymap()
-    assert keymap["snapshot"] == binding.key
+    assert keymap["undo"] == binding.key
     assert set(keymap[binding.id].split(",")).isdisjoint(binding.key.split(","))

@@ -34,11 +34,11 @@ class PickScreen(SessionScreen):
         self,
         client: SessionClient,
         get_input_time: Callable[[], float],
-        on_leave: Callable[[], None],
+        stop_picking: Callable[[], None],
     ) -> None:
         super().__init__(get_input_time)
         self.client = client
-        self._on_leave = on_leave
+        self._stop_picking = stop_picking
         self._debouncer = KeyDebouncer()
         self._title_bar = TitleBar()
         self._steering_banner = SteeringBanner()
@@ -112,5 +112,5 @@ class PickScreen(SessionScreen):
 
     def action_back(self) -> None:
         if self.is_active:
-            self._on_leave()
+            self._stop_picking()
             self.dismiss()

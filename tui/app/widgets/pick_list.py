@@ -1,6 +1,5 @@
 """A page of numbered quotes: as many of the buffer's first quotes as fit whole."""
 
-
 from textual.content import Content
 from textual.geometry import Region
 from textual.style import Style
