@@ -11,7 +11,7 @@ from typing import Any
 lazy from ssl import SSLError
 lazy from urllib.request import getproxies
 
-lazy from httpx2 import ProxyError
+lazy from httpx2 import ProxyError, TransportError
 lazy from huggingface_hub import constants, hf_hub_download
 lazy from huggingface_hub.errors import OfflineModeIsEnabled
 lazy from tqdm import tqdm
@@ -20,6 +20,7 @@ from engine.common.errors import ModelError, VoiceError
 from engine.scoring.model_files import HubFile, get_model_status
 
 _DISK_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS)
+_MAX_TIMEOUT_SECONDS = 86_400
 _OFFLINE_REMEDY = "set FAST_MARKOV_MODELS to a copy of another machine's models directory"
 
 
@@ -42,6 +43,8 @@ def download_file(file: HubFile, directory: Path, on_progress: Callable[[int], N
     download = hf_hub_download
     # The client reads the environment variable of this name only when it is imported.
     constants.HF_HUB_DISABLE_TELEMETRY = True
+    # A timeout of more than 24 days overflows in the client's poll(2) call.
+    constants.HF_HUB_ETAG_TIMEOUT = min(constants.HF_HUB_ETAG_TIMEOUT, _MAX_TIMEOUT_SECONDS)
     # It logs its retries to standard error, which would corrupt the app's screen.
     logging.getLogger("huggingface_hub").setLevel(logging.CRITICAL)
     try:
@@ -105,6 +108,8 @@ def _describe_failure(causes: list[BaseException]) -> str:
     has_proxy = not getproxies().keys().isdisjoint(("https", "http", "all"))
     if has_proxy or status == 407 or any(isinstance(cause, ProxyError) for cause in causes):
         return f"the proxy request failed ({error_name}). Check HTTPS_PROXY and ALL_PROXY"
+    if not any(isinstance(cause, TransportError | OSError) for cause in causes):
+        return f"{error_name}: {causes[-1]}"
     return (
         f"the server cannot be reached ({error_name}). Check the network connection, or "
         f"{_OFFLINE_REMEDY}"

@@ -97,6 +97,7 @@ def make_status_error(status):
         (wrap_error(ssl.SSLCertVerificationError()), "SSL_CERT_FILE"),
         (wrap_error(make_status_error(403)), r"refused it \(HTTP 403"),
         (make_status_error(503), "Try again later"),
+        (OverflowError("timeout is too large"), "OverflowError: timeout is too large"),
         (b"tampered", "wrong SHA-256 and was discarded"),
         (OSError(errno.ENOSPC, "No space left on device"), "install.*No space left on device"),
         (RuntimeError("I/O: No space left on device (os error 28)"), "install.*No space left"),
@@ -122,10 +123,12 @@ def test_proxy_is_named_without_its_password(hub, monkeypatch):
     assert "secret" not in str(error.value)
 
 
-def test_download_turns_telemetry_off(monkeypatch):
+def test_download_turns_telemetry_off_and_bounds_its_timeout(monkeypatch):
+    monkeypatch.setattr(constants, "HF_HUB_ETAG_TIMEOUT", 10**9)
     monkeypatch.setattr(constants, "HF_HUB_DISABLE_TELEMETRY", False)
     install_model()
     assert constants.HF_HUB_DISABLE_TELEMETRY
+    assert constants.HF_HUB_ETAG_TIMEOUT * 1000 < 2**31
 
 
 def test_waiting_for_another_installer_is_reported():
