@@ -103,6 +103,8 @@ class DatabaseLocator:
             stored = self._find_stored_voice(voices)
         if self._config.directory or (has_database and not stored):
             return RatingRepository(_move_ratings(stored, directory_database))
+        # Without ratings, a text that is replaced before each run needs no new subdirectory.
+        stored = stored or next((voice for voice in keyed if self._is_reusable(voice)), None)
         if stored and not self._is_current(stored):
             self._update_identity(stored)
         name = format_name(self._config.paths[0].name, self._options)
@@ -122,12 +124,11 @@ class DatabaseLocator:
         """Return False if `stored`, which has this voice's key, has other paths or another text."""
         if stored.identity and stored.identity.paths != self._identity.paths:
             return False
-        # Without ratings, a text that is replaced before each run needs no new subdirectory.
-        return (
-            self._is_current(stored)
-            or self._matcher.match_voice(stored) is Match.SAME
-            or stored.ratings.total == 0
-        )
+        return self._is_current(stored) or self._matcher.match_voice(stored) is Match.SAME
+
+    def _is_reusable(self, stored: StoredVoice) -> bool:
+        has_moved = stored.identity and stored.identity.paths != self._identity.paths
+        return not has_moved and stored.ratings.total == 0
 
     def _update_identity(self, stored: StoredVoice) -> None:
         identity, old = self._matcher.full_identity, stored.identity

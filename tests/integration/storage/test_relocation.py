@@ -118,6 +118,17 @@ def test_replaced_text_has_no_ratings_until_restored(rate_sources, other_count):
     assert get_status(write_text("a.txt", 0), *others) == (3, [])
 
 
+def test_unrated_texts_at_one_path_share_a_database_that_hides_no_ratings():
+    rate_voice(write_text("a.txt", 0))
+    databases = set()
+    for text_index in (1, 2):
+        with Voice.open(write_text("a.txt", text_index)) as voice:
+            voice.post_next(lambda quote: None, generate=True)
+            databases.add(voice.stats().ledger)
+    assert len(databases) == 1
+    assert get_status(write_text("a.txt", 0)) == (3, [])
+
+
 def test_ratings_of_replaced_text_can_be_attached():
     database = rate_voice(write_text("a.txt", 0))
     get_status(write_text("a.txt", 1), attach_ratings=str(database))
