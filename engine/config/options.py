@@ -14,7 +14,7 @@ CHAR_LIMITS = frozendict(x=280, mastodon=500, bluesky=300)
 ALL_SPEAKERS = "*"
 MIN_FRAGMENT_LENGTH = 2
 MAX_FRAGMENT_LENGTH = 100
-LIST_OPTIONS = ("ban", "weight", "source_speaker", "source_column")
+LIST_OPTIONS = ("ban", "weight", "source_speaker", "source_column", "exclude")
 ALLOWED_VALUES: frozendict[str, Sequence[Any]] = frozendict(
     min_chars=range(10_001),
     max_chars=range(1, 2**32),
@@ -63,6 +63,7 @@ class Options:
             does, and `max_chars` defaults to its limit.
         handle: An account name or address to print on cards, at most 60 characters.
         accent: The colour of a card's quotation mark and rule, such as "#1d7874".
+        exclude: Regular expressions. A source's sentences that match one are dropped.
 
     Raises:
         OptionError: A value is invalid or contradicts another.
@@ -97,6 +98,7 @@ class Options:
     count_as: str | None = None
     handle: str | None = None
     accent: str | None = None
+    exclude: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         vars(self).update({name: () for name in LIST_OPTIONS if vars(self)[name] is None})
@@ -131,7 +133,10 @@ class Options:
 
 
 OPTION_NAMES = tuple(field.name for field in fields(Options))
-READ_OPTIONS = ("source_speaker", "source_column", "speaker", "column", "all_speakers", "encoding")
+READ_OPTIONS = (
+    *("source_speaker", "source_column", "speaker", "column", "all_speakers"),
+    *("encoding", "exclude"),
+)
 """The options that decode a source, or select part of it."""
 FIXED_OPTIONS = (*READ_OPTIONS, "seed", "language", "keep_contacts", "attach_ratings")
 """The options that take effect when a voice is opened."""
@@ -157,8 +162,9 @@ def resolve_options(
 ) -> Options:
     """Return `base` with `overrides` applied. Every layer of options is merged here.
 
-    Bans accumulate. An override also unsets the option of `base` that would contradict it, and
-    None in a mapping unsets its own. With `is_open`, `FIXED_OPTIONS` cannot change.
+    Bans and exclusions accumulate. An override also unsets the option of `base` that would
+    contradict it, and None in a mapping unsets its own. With `is_open`, `FIXED_OPTIONS` cannot
+    change.
     """
     changes = get_set_options(overrides) if isinstance(overrides, Options) else dict(overrides)
     for name, value in changes.items():
@@ -178,6 +184,9 @@ def resolve_options(
         return base
     if "ban" in changes:
         changes["ban"] = tuple(dict.fromkeys(base.ban + Options(ban=changes["ban"]).ban))
+    if changes.get("exclude"):
+        patterns = base.exclude + Options(exclude=changes["exclude"]).exclude
+        changes["exclude"] = tuple(dict.fromkeys(patterns))
     if changes.get("style") not in (None, "ngram"):
         changes.setdefault("order", None)
     if changes.get("order") and base.style != "ngram":

@@ -1,5 +1,6 @@
 """The type and limits of every option and setting. Import it lazily: it loads msgspec."""
 
+import re
 import reprlib
 from collections.abc import Sequence
 from types import GenericAlias
@@ -54,6 +55,7 @@ _RULES: frozendict[str, _Rule] = frozendict(
     encoding=(_NON_BLANK, "a name such as utf-8, cp1252 or mac-roman"),
     attach_ratings=(_NON_BLANK, "the path of a ratings database"),
     sources=(tuple[_NON_BLANK, ...], 'a list of paths, such as ["a.txt", "b.txt"]'),
+    exclude=(tuple[Annotated[str, Meta(min_length=1)], ...], "a list of regular expressions"),
     units=(tuple[str, ...], "a list of quoted regular expressions"),
     marker=(Annotated[str, Meta(pattern=r"\A\S+\Z")], 'text without spaces, such as "++"'),
     length_range=(
@@ -69,7 +71,13 @@ def validate_value(name: str, value: object) -> Any:
     if name in (*LIST_OPTIONS, "sources", "units") and not isinstance(value, list | tuple):
         value = (value,)
     try:
-        return convert(value, value_type)
-    except ValueError:
+        result = convert(value, value_type)
+        for pattern in result if name == "exclude" else ():
+            re.compile(pattern)
+        return result
+    except re.PatternError as error:
+        message = t"{name:option} {error.pattern!r} is not a regular expression: {error.msg}."
+        raise OptionError(message, name, value) from None
+    except ValueError, OverflowError:
         message = t"{name:option} must be {expected}, not {reprlib.repr(value)}."
         raise OptionError(message, name, value) from None

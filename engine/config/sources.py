@@ -93,6 +93,7 @@ class Source:
             bool(options.all_speakers),
             bool(options.keep_contacts),
             options.encoding,
+            options.exclude,
         )
 
     @cached_property

@@ -46,6 +46,19 @@ class CorpusCollection:
         keep_contacts = bool(settings.options.keep_contacts)
         self.feedback = FeedbackCorpus(self.language, self.patterns, keep_contacts)
 
+    def load_complete_text(self) -> CorpusCollection:
+        """Return the collection without the option `exclude`, which is no part of its identity."""
+        sources = self.config.sources
+        if any(s.is_stream for s in sources) or not any(
+            s.settings.options.exclude for s in sources
+        ):
+            return self
+        sources = [
+            Source(s.path, replace(s.settings, options=replace(s.settings.options, exclude=())))
+            for s in sources
+        ]
+        return CorpusCollection(replace(self.config, sources=sources), self._progress)
+
     def get_weighted_corpora(
         self, weights: tuple[float, ...]
     ) -> tuple[list[Corpus], Sequence[float]]:

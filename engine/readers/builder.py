@@ -1,5 +1,6 @@
 """Accumulates what a format reader extracts, then applies speaker selection and redaction."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import PurePosixPath
@@ -10,6 +11,7 @@ from engine.readers.errors import ReadError
 from engine.readers.redaction import Redactor, redact_name
 from engine.readers.size_limit import SizeLimit
 from engine.readers.speakers import Speaker, SpeakerIndex, SpeakerSelection
+lazy from engine.text.sentence_filter import remove_sentences
 
 type ProgressReporter = Callable[[float], None]
 """Receives the completed fraction, from 0 to 1."""
@@ -106,11 +108,27 @@ class DocumentBuilder:
         self._turns = ()
         for _, turn in self.track_progress(turns):
             self._read_turn(turn, self)
-        self._redact_document(selection)
+        if not self.is_empty:
+            self._redact_document(selection)
+            if self.is_empty:
+                document.notices.append("nothing remains without its contacts, mentions and links")
+                return document
+        if self.content_filter.exclude:
+            self._exclude_sentences(list(map(re.compile, self.content_filter.exclude)))
         if self.is_empty:
             labels = ", ".join(document.skipped) or "punctuation"
             raise ReadError(f"it has no prose, only {labels}. Use a text with sentences")
         return document
+
+    def _exclude_sentences(self, patterns: list[re.Pattern[str]]) -> None:
+        def is_excluded(text: str) -> bool:
+            return any(pattern.search(text) for pattern in patterns)
+
+        document = self.document
+        paragraphs, count = remove_sentences(document.paragraphs, is_excluded)
+        rows = [row for row in document.counts if not is_excluded(" ".join(row[1]))]
+        self.count_skipped("excluded sentences", count + len(document.counts) - len(rows))
+        document.paragraphs, document.counts = list(filter(None, paragraphs)), rows
 
     def _redact_document(self, selection: SpeakerSelection | None) -> None:
         document, removes_contacts = self.document, not self.content_filter.keep_contacts

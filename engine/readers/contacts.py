@@ -65,7 +65,7 @@ _REMOVABLE_PREFIX = re.compile(rf"(?:{_INTRODUCER}|\b[RM]T\s)$")
 # The text on both sides of a mention that is a subject, an object or a possessive. At the start
 # of a message, a mention is usually the address of a reply.
 _GRAMMATICAL_CONTEXT = re.compile(
-    r"(?<=[\w.!?] ) [^\W\dA-Z]|(?<=\w )(?: \w|[.,;!?])|['’]s\b"
+    r"(?<=[\w.!?] ) [^\W\dA-Z]|(?<=\w )(?: \w|[.,;!?])|['’]s\b|/\w"
     r"| (?:is|was|has|had|said|says|told|thinks|won|wrote) (?!(?:it|th\w+|you)\b.*\?)"
 )
 
@@ -104,7 +104,7 @@ def _convert_mentions(match: re.Match[str]) -> str:
     suffix = match.string[match.end() : match.end() + _MAX_CONTEXT_CHARS]
     if not _GRAMMATICAL_CONTEXT.match(prefix + suffix, len(prefix)) or _NOT_A_NAME.search(match[0]):
         return match[0]
-    is_removable = _REMOVABLE_PREFIX.search(prefix) and not suffix.startswith(("'s", "’s"))
+    is_removable = _REMOVABLE_PREFIX.search(prefix) and not suffix.startswith(("'s", "’s", "/"))
     return match[0] if is_removable else _MENTIONED_NAME.sub(r"\1\2", match[0])
 
 

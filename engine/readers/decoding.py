@@ -1,5 +1,6 @@
 """Converts bytes to text, in a requested or detected character encoding."""
 
+import re
 from itertools import filterfalse
 
 lazy import chardet
@@ -9,6 +10,8 @@ from engine.readers.errors import ReadError
 
 # Non-Latin UTF-8 with an invalid byte scores lower. Uppercase cp1251 scores little higher.
 _MIN_CONFIDENCE = 0.006
+# English text supports most Latin encodings equally. A wrong one then gives "Dvoøák" or "£ódŸ".
+_MIN_TIE_RATIO, _IMPROBABLE_SPELLING = 0.95, r"[À-ÿ]{2}|[a-z][ðþýŸ¹³¾¿]|[£¥¯][a-zà-ÿ]"
 _MAX_CHECKED_CHARS = 200_000
 _MEDIA_TYPES = frozendict(image="an image", audio="audio", video="a video")
 
@@ -21,8 +24,9 @@ def decode_text(data: bytes, encoding: str | None = None) -> str:
 
 def _decode_detected(data: bytes) -> str:
     eras = chardet.EncodingEra
-    result = chardet.detect(
+    result, *alternatives = chardet.detect_all(
         data,
+        ignore_threshold=True,
         max_bytes=len(data) or 1,
         encoding_era=eras.MODERN_WEB | eras.LEGACY_ISO | eras.LEGACY_MAC | eras.DOS,
         # It displaces Mac Roman and cp850, and cp850 has the same accented letters.
@@ -42,7 +46,12 @@ def _decode_detected(data: bytes) -> str:
         return text
     # chardet rules out UTF-8 at one invalid byte, and may be confident of another encoding.
     sample = "\n".join(filterfalse(str.isascii, text.split("\n")))[:_MAX_CHECKED_CHARS]
-    if result["confidence"] >= _MIN_CONFIDENCE and not is_bad(sample):
+    is_tie = re.search(_IMPROBABLE_SPELLING, sample) and any(
+        data.decode(other["encoding"] or encoding, "ignore") != text
+        for other in alternatives
+        if other["confidence"] > _MIN_TIE_RATIO * result["confidence"]
+    )
+    if result["confidence"] >= _MIN_CONFIDENCE and not is_tie and not is_bad(sample):
         return text
     try:
         return data.decode()

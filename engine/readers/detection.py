@@ -11,11 +11,11 @@ from engine.readers.errors import ReadError
 from engine.readers.size_limit import has_zip_suffix
 lazy from engine.readers.archive import ZipArchive
 lazy from engine.readers.formats import (
+    blogs,
     csv,
     docx,
     epub,
     html,
-    irc,
     json,
     mail,
     markdown,
@@ -24,7 +24,6 @@ lazy from engine.readers.formats import (
     pdf,
     rtf,
     subtitles,
-    whatsapp,
     x,
 )
 
@@ -39,22 +38,22 @@ _FORMATS_BY_SUFFIX = frozendict(
     | dict.fromkeys((".csv", ".tsv", ".tab"), "csv")
     | dict.fromkeys((".json", ".jsonl", ".ndjson"), "json")
     | dict.fromkeys((".eml", ".emlx", ".mbox", ".mbx"), "mail")
-    | dict.fromkeys((".srt", ".vtt", ".sbv", ".ass", ".ssa", ".ttml", ".smi"), "subtitles")
+    | dict.fromkeys((".srt", ".vtt", ".sbv", ".ass", ".ssa", ".ttml", ".dfxp", ".smi"), "subtitles")
 )
 _SAMPLE_CHARS = 4096
 _HTML_START = re.compile(r"\s*+(?:<\?xml[^>]*>\s*+)?<(?:!doctype html|html|head|body|p>)", re.I)
 _JSON_START = re.compile(
-    r'\s*+(?:(?:\[\s*+)?\{\s*+"[^"\n]*"\s*+:|\[\s*+"(?:[^"\\\n]|\\.)*+"\s*,\s*")'
+    r'\s*+(?:(?:\[\s*+)*+\{\s*+"[^"\n]*"\s*+:'
+    r'|(?:\[\s*+)++(?:\d++,\s*+)*+"(?:[^"\\\n]|\\.)*+"\s*+(?:,\s*+["\d]|\]\s*+(?:[,\]]|\Z)))'
 )
-_X_SCRIPT_START = re.compile(r"\s*+window\.YTD\.")
+_X_SCRIPT_START = re.compile(r"\s*+(?:window\.YTD|Grailbird\.data)\.")
+_FEED_START = re.compile(r"\s*+(?:<\?[^>]*+>\s*+|<!--(?s:.*?)-->\s*+)*+<(?:rss|feed|rdf:RDF)[\s>]")
 _MARKDOWN_SYNTAX = re.compile(r"\A---\n\w+:|^```|^#{1,3} \S.*\n\n|\]\(https?://", re.M)
 _SUBTITLES_START = re.compile(
-    r"\s*+(?:WEBVTT|\[Script Info\]|<SAMI>|(?:<\?xml[^>]*>\s*+)?<tt\s|\{\d++\}\{\d++\}"
+    r"\s*+(?:WEBVTT|\[Script Info\]|<SAMI>|(?:<[?!][^>]*>\s*+)*+<(?:tt:)?tt\s|\{\d++\}\{\d++\}"
     r"|(?:\d++\s++)?\d++:\d\d:\d\d[,.]\d++(?: *--> *|,)\d++:\d\d:\d\d)"
 )
-# These prefilters avoid importing the chat and count table readers for most texts.
-_IRC_NICK = re.compile(r"<[^<>\n]{1,32}>[ \t]|:\d\d\t")
-_CLOCK_TIME = re.compile(r"\d[:.]\d\d")
+# This prefilter avoids importing the count table reader for most texts.
 _NUMBERED_ROW = re.compile(r'^[ "]*\d[\d ."\xa0\u202f]*[\t,;]', re.M)
 
 _REPOSTED_LINE = re.compile(r"RT(?<!\wRT):? @\w.*")
@@ -82,12 +81,17 @@ def detect_text_reader(name: str, text: str) -> Reader[str]:
     may_have_counts = file_format in (None, "csv") and _NUMBERED_ROW.search(text, 0, _SAMPLE_CHARS)
     if may_have_counts and ngram_counts.is_count_table(text):
         return ngram_counts.read_count_table
-    if not file_format and _CLOCK_TIME.search(text, 0, _SAMPLE_CHARS) and whatsapp.is_chat(text):
-        return whatsapp.read_chat
-    if not file_format and _IRC_NICK.search(text, 0, _SAMPLE_CHARS) and irc.is_log(text):
-        return irc.read_log
+    if _FEED_START.match(text, 0, _SAMPLE_CHARS):
+        return blogs.read_feed
+    # Markdown may have JSON as its front matter.
+    if _JSON_START.match(text) and (not file_format or text[-100:].rstrip().endswith(("]", "}"))):
+        return json.read_json
+    if file_format in (None, "markdown") and (read_chat := plain.detect_chat_reader(text)):
+        return read_chat
     if not file_format and not _HTML_START.match(text):
         markup.reject_unsupported_markup(text)
+    if file_format in (None, "markdown") and not _HTML_START.match(text):
+        markup.reject_source_code(text)
     match file_format or _detect_format(path, text):
         case "markdown":
             return markdown.read_markdown
@@ -158,8 +162,6 @@ def _is_mail(name: str, head: bytes) -> bool:
 def _detect_format(path: PurePosixPath, text: str) -> str | None:
     if _HTML_START.match(text):
         return "html"
-    if _JSON_START.match(text):
-        return "json"
     if path.name == INPUT_FILE_NAME or path.suffix.lower() == ".txt":
         return None
     if _MARKDOWN_SYNTAX.search(text, 0, _SAMPLE_CHARS):

@@ -13,6 +13,7 @@ class ContentFilter:
     all_speakers: bool = False
     keep_contacts: bool = False
     encoding: str | None = None
+    exclude: tuple[str, ...] = ()
 
 
 @dataclass

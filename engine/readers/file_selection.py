@@ -12,7 +12,7 @@ _SUFFIXES_BY_REASON = {
     "it is an unsupported archive. Extract it": "7z dmg iso rar",
     "it is code or data, not prose": (
         "bin c cfg cpp css db dll exe go h ics ini java js lock msf otf plist py pyc rb rs scss sh "
-        "so sql sqlite toml ts ttf vcf woff woff2 xml yaml yml"
+        "so sql sqlite toml ts ttf vcf woff woff2 yaml yml"
     ),
 }
 _SKIP_REASONS = frozendict(

@@ -13,7 +13,7 @@ lazy from engine.readers.file_selection import is_hidden, select_files
 lazy from engine.readers.service_exports import get_companion_names
 
 _VOICE_DATA = ("snapshots", "ratings.db", "ratings.db-wal", "ratings.db-shm", "ratings.db-journal")
-_COMPANION_SUFFIXES = (".js", ".json", ".csv")
+_COMPANION_SUFFIXES = (".js", ".json", ".csv", ".html")
 
 
 class FileListing(NamedTuple):

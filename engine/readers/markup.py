@@ -23,7 +23,23 @@ _UNSUPPORTED_MARKUP = (
         r"\A(?=(?s:.*?)(?:^==++[^=\n]++==|'''\w))(?=(?s:.*?)\[\[[^\[\]\n]++\]\])",
     ),
     ("BBCode", "[/", r"(?i:\[(quote|url|img)[=\] ](?s:.*?)\[/\1\])"),
-    ("a Discord chat as text", "Guild: ", r"\A={20,}\nGuild: "),
+    # Only a space separates each sender from the text.
+    ("a chat from LINE's desktop program", ":", r"\A\d{4}\.\d\d\.\d\d \w++\n\d\d:\d\d "),
+)
+_CODE_COMMENT = r'(?sm)(```|""").*?(?:\1|\Z)|/\*.*?(?:\*/|\Z)|^[ \t]*+(?:#(?![a-z])|//|-- ).*?$'
+_CODE_LINE = (
+    r"[{}(\[]$|^[)\]}]|[\w)\]\"'] ?(?::|[-+*|])?= ?[\w\"'\[({$]|^[\w.-]++:(?: \S+){1,4};$"
+    r"|[a-z_]\w\((?!e?s\))[^()]*+[()]|^\"[^\"]*+\": |^(?:from [\w.]++ )?import [\w.{*]"
+    r"|^(?:return\b[^,]*|class \w+|try|else|fi|done|end|esac|then|do)[:;]?$|\$[{(A-Za-z]"
+    r"|[^\W_]_[^\W_]|\w::\w|[a-z][A-Z]\w++\??[;:]|^#(?:include|define|if|endif|pragma)|\);$"
+    r"|^(?:- )?[a-z][\w-]++:(?: \S++)?$|^(?:SELECT|FROM|WHERE|INSERT|CREATE|ALTER|AS) .*[a-z(]"
+)
+_PROSE = r"\b(?:[a-z]++,? ){5}|^[A-Z].* [a-z]++[.!?]$|https?:|\{[{%]|</\w"
+_MIN_CODE_MATCHES = 3
+_TEMPLATE_CODE = (
+    r"(?s)\{%-? *+(highlight|comment|capture|codeblock|code)\b.*?end\1 *+-?%\}"
+    r"|\{\{[<%] *+(highlight|code|comment|mermaid)\b.*?/\2 *+[>%]\}\}"
+    r"|\{%[^{}]*%\}|\{#[^{}]*#\}|\{\{(?:[<%]|(?<=\]\(..))[^{}]*\}\}"
 )
 _ENTITY = r"&(?:[A-Za-z]{2,8}|#\d{2,7}|#x[\dA-Fa-f]{2,6});"
 
@@ -37,6 +53,30 @@ def reject_unsupported_markup(text: str) -> None:
                 f"it is {name}, which is not supported. Convert it to plain text, Markdown, "
                 "HTML, CSV or JSON"
             )
+
+
+def reject_source_code(text: str) -> None:
+    """Raise `ReadError` if most of `text`, apart from comments, is in lines of code."""
+    sample = text[: 4 * _SAMPLE_CHARS]
+    if not any(map(sample.__contains__, ("=", "{", "()", ");", "):", "#!", "/*", ":\n "))):
+        return
+    lines = list(filter(None, map(str.strip, re.sub(_CODE_COMMENT, "", sample).split("\n"))))
+    # A paragraph of prose may mention a function, but it has runs of plain words.
+    counts = [
+        0 if re.search(_PROSE, line[:300]) else len(re.findall(_CODE_LINE, line)) for line in lines
+    ]
+    code_chars = sum(
+        len(line) for line, n in zip(lines, counts, strict=True) if n > len(line) // 150
+    )
+    is_code = sum(counts) >= _MIN_CODE_MATCHES and 5 * code_chars > 2 * sum(map(len, lines))
+    is_minified = len(lines) < 10 and sum(map(sample.count, "{};")) > 30 + len(sample) / 40
+    if is_code or is_minified or sample.startswith(("#!/", "<?php", "/*")):
+        raise ReadError("it is source code or data, not prose. Use a text with sentences")
+
+
+def remove_template_code(text: str) -> str:
+    """Remove the tags and code blocks of Liquid, Jinja and Hugo."""
+    return re.sub(_TEMPLATE_CODE, "", text) if "{" in text else text
 
 
 def unescape_entities(text: str) -> str:

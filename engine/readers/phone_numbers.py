@@ -62,7 +62,7 @@ def _is_phone(match: re.Match[str], is_strict: bool) -> bool:
         # A run of digits may be several numbers, or one with a country code but no "+".
         return True
     if "+" in number:
-        return phonenumbers.is_possible_number_string(number.lstrip("("), None)
+        return phonenumbers.is_possible_number_string(number.lstrip("("), _REGIONS[0])
     if _NORTH_AMERICAN.fullmatch(number):
         return True
     if number.isdigit() or sum(map(str.isdigit, number)) < _MIN_UNMISTAKABLE_DIGITS:

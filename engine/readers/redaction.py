@@ -52,7 +52,7 @@ class Redactor:
 
     def redact_paragraphs(self, paragraphs: list[str]) -> list[str]:
         """Return the `paragraphs` that retain a sentence."""
-        results = []
+        results: list[str] = []
         for start in range(0, len(paragraphs), _BATCH_SIZE):
             joined = "".join(batch := paragraphs[start : start + _BATCH_SIZE])
             is_candidate = self.is_message or _has_at_sign(joined) or _count_digits(joined)

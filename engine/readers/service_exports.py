@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 X_POSTS, X_LONG_POSTS, X_CIRCLE_POSTS = "tweets.js", "note-tweet.js", "twitter-circle-tweet.js"
 X_MANIFEST, SLACK_USERS, DISCORD_CHANNEL = "manifest.js", "../users.json", "channel.json"
+SUBSTACK_INDEX = "../posts.csv"
 
 
 class ServiceExport(NamedTuple):
@@ -28,7 +29,10 @@ class ServiceExport(NamedTuple):
 
 
 _X_POSTS = r"tweets?(?:-part\d+)?\.js"
+_OLD_X_POSTS = r"\d{4}_\d\d\.js"
+_SUBSTACK_POST = r"\d++\.[^/]*\.html"
 _WHATSAPP_CHAT = r"(?:_chat|[^/]*WhatsApp[ _-](?:Chat|(?:co[nm]|avec|с)[ _])[^/]*)\.txt"
+_ELEMENT_CHAT = r"export\.(?:txt|json)"
 _DISCORD_MESSAGES = r"messages\.(?:json|csv)"
 _SLACK_DAY = r"\d{4}-\d\d-\d\d\.json"
 _META_ACTIVITY = r"(?:your_\w+_activity/|your_activity_across_facebook/)"
@@ -44,6 +48,13 @@ _REDDIT_PRIVATE = (
 _EXPORTS = (
     ServiceExport("X", (rf"data/(?:{_X_POSTS}|direct-messages\.js)",), (rf"data/{_X_POSTS}",)),
     ServiceExport("X", (_X_POSTS, r"(?:manifest|account|direct-messages|like)\.js"), (_X_POSTS,)),
+    ServiceExport("X", (rf"data/js/tweets/{_OLD_X_POSTS}",), (rf"data/js/tweets/{_OLD_X_POSTS}",)),
+    ServiceExport("Medium", (r"profile/profile\.html", r"posts/.*"), (r"posts/[^/]+\.html",)),
+    ServiceExport("Substack", (rf"posts/{_SUBSTACK_POST}", r"posts\.csv"), (r"posts/[^/]+\.html",)),
+    ServiceExport("Signal", (r"chat\.md", r"data\.json|index\.html|media/.*"), (r"chat\.md",)),
+    ServiceExport("Signal", (r"[^/]+/chat\.md", r"style\.css"), (r"[^/]+/chat\.md",)),
+    ServiceExport("iMessage", (r"attachments/\d+/[^/]+", r"[^/]+\.txt"), (r"[^/]+\.txt",)),
+    ServiceExport("Element", (_ELEMENT_CHAT, r"(?:files|images|videos)/.*"), (_ELEMENT_CHAT,)),
     ServiceExport(
         "Mastodon", (r"outbox\.json", r"(?:actor|likes|bookmarks)\.json"), (r"outbox\.json",)
     ),
@@ -78,9 +89,10 @@ _EXPORTS = (
     ),
     ServiceExport("Telegram JSON", (r"messages\.html", r"css/style\.css"), ()),
 )
-_MAIN_FILE = re.compile(rf"{_X_POSTS}|outbox\.json|{_WHATSAPP_CHAT}", re.I)
+_MAIN_FILE = re.compile(rf"{_X_POSTS}|{_OLD_X_POSTS}|outbox\.json|{_WHATSAPP_CHAT}", re.I)
 _COMPANIONS = (
     (r".*\.js", (X_POSTS, X_LONG_POSTS, X_CIRCLE_POSTS, X_MANIFEST)),
+    (_SUBSTACK_POST, (SUBSTACK_INDEX,)),
     (_SLACK_DAY, (SLACK_USERS,)),
     (_DISCORD_MESSAGES, (DISCORD_CHANNEL,)),
 )

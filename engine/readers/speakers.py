@@ -68,6 +68,11 @@ class SpeakerIndex:
         speakers = [speaker for speaker, _ in self.all_turn_counts.most_common() if speaker.key]
         return _count_turns(_label_groups(_group_speakers(speakers)), self.all_turn_counts)
 
+    def add_owner(self, key: str) -> None:
+        """Record a program's name for its user, who may have sent nothing."""
+        self.owner_keys.add(key)
+        self.may_be_received = True
+
     def add_chat_title(self, title: str, sender_names: Iterable[str]) -> None:
         """Vote for the owner of a two-party chat, which is titled after the other party."""
         keys = set(map(normalize_name, sender_names)) - {""}

@@ -35,7 +35,7 @@ class DatabaseLocator:
     """Opens the ratings of the voice whose text is `collection`."""
 
     def __init__(self, collection: CorpusCollection) -> None:
-        self._collection, self._config = collection, collection.config
+        self._collection, self._config = collection.load_complete_text(), collection.config
         self._options = self._config.settings.options
         self._is_sample = self._config.paths == [get_sample_directory()]
         self.notices: list[Message] = []

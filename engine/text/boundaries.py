@@ -14,6 +14,7 @@ MAX_LOOKAHEAD = 128
 """The padding that `classes` needs after the last token."""
 
 _MAX_RUN_TOKENS = 24
+_MAX_HEADLINE_TOKENS = 40
 
 
 def find_sentence_bounds(
@@ -51,6 +52,7 @@ def find_sentence_bounds(
     lower_count, capital_count = np.bincount(next_classes, minlength=2)[:2]
     uses_capitals = bool(3 * capital_count >= lower_count)
     is_abbreviation = _is_initial_or_ordinal(tokens, classes, language, ends)
+    is_abbreviation |= _is_headline_abbreviation(tokens, classes, ends)
     if uses_capitals:
         is_abbreviation |= _is_unlisted_abbreviation(tokens, classes, ends, is_word)
     ends = ends[~is_abbreviation]
@@ -113,6 +115,24 @@ def _is_initial_or_ordinal(tokens: Tokens, classes: Array, language: str, ends: 
     is_match[rows] = ~_test_forms(
         tokens, ends[rows], lambda form: form[0].isupper() and form.lower() in lexicon.tag_by_word
     )
+    return is_match
+
+
+def _is_headline_abbreviation(tokens: Tokens, classes: Array, ends: Array) -> Array:
+    """In title case, the capital after "U.S." or "Gov." does not show that a sentence starts."""
+    is_match = (classes[ends - 1] == TokenClass.PERIOD) & (classes[ends] == TokenClass.CAPITAL)
+    is_match &= classes[ends - 2] == TokenClass.CAPITAL
+    rows = np.flatnonzero(is_match)
+    paragraphs = tokens.paragraph_bounds.searchsorted(ends[rows] - 1, "right")
+    starts, stops = tokens.paragraph_bounds[paragraphs - 1], tokens.paragraph_bounds[paragraphs]
+    is_acronym = _test_forms(tokens, ends[rows] - 2, lambda form: "." in form)
+    is_short = _test_forms(tokens, ends[rows] - 2, lambda form: len(form) <= 4)
+    is_candidate = is_acronym | (is_short & (classes[stops - 1] <= TokenClass.CASELESS))
+    is_candidate &= stops - starts <= _MAX_HEADLINE_TOKENS
+    for index in np.flatnonzero(is_candidate).tolist():
+        counts = np.bincount(classes[starts[index] : stops[index]], minlength=2)
+        is_candidate[index] = counts[TokenClass.CAPITAL] > 1.5 * counts[TokenClass.LOWER]
+    is_match[rows] = is_candidate | (is_acronym & (ends[rows] - 2 == starts))
     return is_match
 
 

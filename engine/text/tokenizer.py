@@ -100,9 +100,8 @@ def tokenize(paragraphs: Iterable[str], patterns: ProtectedPatterns) -> Tokens:
     attaches_left = np.array([not form.strip(",;:.!?…") for form in forms])
     lexed_has_space = follows_space & ~attaches_left[lexed_ids]
     for index in np.flatnonzero(follows_space & ~lexed_has_space & precedes_token).tolist():
-        # A leading ellipsis belongs to the word after it.
-        mark, word = (forms[form_id] for form_id in lexed_ids[index : index + 2])
-        lexed_has_space[index] = mark.startswith(("..", "…")) and word[0].isalnum()
+        # A mark that leads a word, as in ".zip" or "…and", belongs to that word.
+        lexed_has_space[index] = forms[lexed_ids[index + 1]][0].isalnum()
     ids, has_space = expand_ragged(chunk_ids, offsets, lexed_ids, lexed_has_space)
     _remove_cjk_spaces(forms, ids, has_space)
 

@@ -192,6 +192,12 @@ def add_voice_options(parser: ArgumentParser) -> None:
         metavar="NAME",
         help="the table column that contains the text",
     )
+    add(
+        "--exclude",
+        action="append",
+        metavar="PATTERN",
+        help="drop the source's sentences that match this regular expression; repeatable",
+    )
     add("--encoding", metavar="NAME", help="the character encoding of sources (default: detected)")
     add("--language", metavar="CODE", help="the language of the sentence rules (default: detected)")
 

@@ -9,13 +9,13 @@ from typing import NamedTuple
 
 from engine.readers.builder import DocumentBuilder
 from engine.readers.errors import ReadError
-from engine.readers.formats import discord
 from engine.readers.formats.table import (
     Cell,
     find_speaker_column,
     is_prose_column,
     is_restricted,
     read_table,
+    reject_direct_conversation,
 )
 from engine.readers.plain.heuristics import ends_sentence
 from engine.readers.size_limit import MAX_SOURCE_BYTES
@@ -44,8 +44,7 @@ def read_csv(text: str, builder: DocumentBuilder) -> None:
         return
     names, start = _detect_header([record.row for record in records], builder.content_filter.column)
     builder.count_skipped("header rows", start)
-    if discord.PACKAGE_COLUMNS.issubset(names):
-        discord.reject_direct_conversation(builder)
+    reject_direct_conversation(names, builder)
     speaker_column = find_speaker_column(names) or ""
     table: dict[str, list[Cell]] = {name: [] for name in names}
     for record in builder.track_progress(records[start:]):

@@ -10,19 +10,29 @@ _WROTE = (
     r"|napsal|yazdı|írta|a scris|menulis|έγραψε|писал|пишет|пише|写道|寫道|작성)"
 )
 _DATE_AND_TIME = r"(?=.{0,60}\d[:.]\d\d)(?=.{0,60}(?<!\d)(?:19|20)\d\d(?!\d))"
+# A reply header, in any language or style, has several of these. Prose seldom has three.
+_ATTRIBUTION_FEATURES = tuple(
+    map(
+        re.compile,
+        (
+            r"\d[:h]\d\d|\d\.\d\d\b(?!\.\d)",  # a time
+            r"(?<!\d)(?:19|20)\d\d(?!\d)|\d[./-]\d\d?[./-]\d|^(?:On|Am|Le|El|Il|Op)\b.{0,30}\d",
+            r"\w@\w",
+            r"@[\w.-]++ ?[>)\]]",  # in brackets, an address counts twice
+            _WROTE,
+            rf"^\W*+(?:[A-ZÀ-Þ][\w.'’-]*+,? ){{1,4}}{_WROTE}\W*+$",  # only a name precedes it
+            r"[:：]$|^[-=_>*]{2}",  # it introduces or separates
+        ),
+    )
+)
+_MIN_ATTRIBUTION_FEATURES, _MIN_FEATURES_ABOVE_QUOTATION = 3, 2
+# Up to three lines that end in a colon, or else one line. GroupWise prefixes it with ">>>".
 # A pattern that starts with "\n" is searched several times faster than one that starts with "^".
 _ATTRIBUTION = re.compile(
-    # "On <date>, <name> wrote:", which may have been wrapped.
-    r"\n(?:[ \t]*+(?:On|Am|Le|El|Il|Op|在) ?(?=.{0,40}\d)(?:.{0,200}\n){0,2}?"
-    rf".{{0,200}}{_WROTE}[^\n:]{{0,100}}+(?:\n[^\n:]{{1,100}}+)?\s?[:：][ \t]*$"
-    # In any language: a date and a time, then that verb or an address.
-    rf"|(?!>){_DATE_AND_TIME}(?:.{{1,200}}+\n)??(?=.{{0,200}}(?:{_WROTE}|@)).{{1,200}}[:：][ \t]*$"
-    # Any other wording is detected by the quotation below it.
-    rf"|(?!>)(?=.{{0,200}}(?:{_WROTE}|@)).{{1,200}}[:：][ \t]*$(?=\s*+>))",
+    rf"\n(?=((?:>>> |(?![ \t]*>))(?=.{{0,200}}(?:\d[:./h-]\d|\d{{4}}|@|{_WROTE}))"
+    r"(?:(?:.{1,200}+(?<![.!?:])\n(?!>\s)){0,2}?.{1,200}[:：][ \t]*|.{1,250}+)$))",
     re.M,
 )
-_FINAL_COLON = re.compile(r"[:：][ \t]*+$", re.M)
-_MAX_ATTRIBUTION_LINES = 5
 _QUOTED_LINES = re.compile(r"\n[ \t]*+>.*+(?:\n[ \t]*+>.*+)*+")
 _HEADER_LINE = r"[ \t*]*+\w[\w ]{0,15}+[:：].*+\n"
 _THREAD_HISTORY = re.compile(
@@ -68,23 +78,32 @@ def extract_sender_text(body: str, builder: DocumentBuilder) -> str:
     """Return `body` without greeting, quoted replies, forwarded mail and signature."""
     body = f"\n{body}"
     body = _truncate_body(_THREAD_HISTORY.search(body), body, "quoted replies", builder)
-    # Only the lines above a final colon are searched, because the pattern is slow.
-    colon = _FINAL_COLON.search(body)
-    start = (
-        len(body[: colon.start()].rsplit("\n", _MAX_ATTRIBUTION_LINES)[0]) if colon else len(body)
-    )
-    attribution = _ATTRIBUTION.search(body, start)
-    # An attribution with no ">" after it precedes a reply that is quoted without a prefix.
-    if attribution and not body[attribution.end() :].lstrip().startswith(">"):
-        body = _truncate_body(attribution, body, "quoted replies", builder)
-    elif attribution:
-        body = body[:start] + _ATTRIBUTION.sub("\n", body[start:])
+    body = _remove_attributions(body, builder)
     body, quotation_count = _QUOTED_LINES.subn("\n", body)
     builder.count_skipped("quoted replies", quotation_count)
     body = _truncate_body(_SIGNATURE.search(body), body, "signatures", builder)
     body, greeting_count = _GREETING.subn("", body)
     builder.count_skipped("greetings", greeting_count)
     return "\n\n".join(_remove_sign_off(part, builder) for part in _POSTSCRIPT.split(body))
+
+
+def _remove_attributions(body: str, builder: DocumentBuilder) -> str:
+    """Remove each reply header. If no ">" follows one, the rest of `body` is the quotation."""
+    parts, offset = [], 0
+    for match in _ATTRIBUTION.finditer(body):
+        header = " ".join(match[1].split())
+        if match.start() < offset or ends_sentence(header):
+            continue
+        feature_count = sum(bool(feature.search(header)) for feature in _ATTRIBUTION_FEATURES)
+        has_prefix = body[match.end(1) : match.end(1) + 100].lstrip().startswith(">")
+        min_count = _MIN_FEATURES_ABOVE_QUOTATION if has_prefix else _MIN_ATTRIBUTION_FEATURES
+        if feature_count >= min_count:
+            parts.append(body[offset : match.start()])
+            offset = match.end(1)
+            if not has_prefix:
+                builder.count_skipped("quoted replies")
+                return "\n".join(parts)
+    return "\n".join([*parts, body[offset:]])
 
 
 def _truncate_body(

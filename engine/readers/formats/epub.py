@@ -11,7 +11,9 @@ from engine.readers.formats.html import extract_page_text
 from engine.readers.plain import read_plain_text
 
 _ENCRYPTION_PATH = "META-INF/encryption.xml"
-_SKIPPED_PAGES = {"cover", "toc", "loi", "lot", "index", "title-page", "copyright-page", "colophon"}
+_SKIPPED_PAGES = {
+    *("cover", "toc", "loi", "lot", "index", "title-page", "copyright-page", "colophon", "notes")
+}
 _SKIPPED_EPUB_TYPES = _SKIPPED_PAGES | {"titlepage", "halftitlepage", "imprint", "dedication"}
 _SKIP_LABEL = "pages of front or back matter"
 _SKIP_SELECTOR = ", ".join(f"[epub\\:type~={name}]" for name in sorted(_SKIPPED_EPUB_TYPES))

@@ -2,12 +2,17 @@
 
 import re
 from collections.abc import Mapping
+from io import StringIO
+lazy import csv
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from engine.readers.builder import DocumentBuilder
 from engine.readers.errors import ReadError
+from engine.readers.markup import remove_template_code
 from engine.readers.plain import heuristics, read_plain_text
+from engine.readers.service_exports import SUBSTACK_INDEX, get_companion_names
+lazy from engine.readers.formats.table import is_restricted
 
 # By label for `Document.skipped`. Inline elements have none, and do not end a paragraph.
 _SKIPPED_SELECTORS = {
@@ -15,7 +20,8 @@ _SKIPPED_SELECTORS = {
     "del, s, button, select, textarea, label, [hidden], [aria-hidden=true], "
     "[style*='display:none'], [style*='display: none'], .pagenum, .mw-editsection, "
     "sup.reference, sup.footnote-ref, [role=doc-noteref], [epub\\:type~=noteref], .fnanchor, "
-    "sup > a[href^='#'], a[href^='#'] > sup, strike, [epub\\:type~='z3998:stage-direction']",
+    "sup > a[href^='#'], a[href^='#'] > sup, strike, [epub\\:type~='z3998:stage-direction'], "
+    ".lnum, .linenum, .lineno, .line-number, .linenumber, .footnote-anchor",
     "scripts and styles": "script, style",
     "licence sections": ".pg-boilerplate, #pg-header, #pg-footer",
     "navigation blocks": "nav, aside, footer, dialog, [role=navigation], [role=banner], "
@@ -23,11 +29,18 @@ _SKIPPED_SELECTORS = {
     "div:is(.nav, .navbar, .menu, .sidebar, .footer, #nav, #menu, #sidebar, #footer), "
     "ul:is(.nav, .menu), .breadcrumbs, .toc, #toc",
     "headings": "header, h1, h2, h3, h4, h5, h6, th, summary",
-    "embedded posts": ".twitter-tweet, .instagram-media, .bluesky-embed, .mastodon-embed",
+    "embedded posts": ".twitter-tweet, .instagram-media, .bluesky-embed, .mastodon-embed, .tweet",
     "related links": ".sharedaddy, .jp-relatedposts, .related-posts, .related, .post-navigation, "
-    ".nav-links, .screen-reader-text, .sr-only, .visually-hidden",
+    ".nav-links, .screen-reader-text, .sr-only, .visually-hidden, .button-wrapper, "
+    ".subscription-widget-wrap, .subscription-widget-wrap-editor, .graf--mixtapeEmbed, "
+    ".kg-bookmark-card, .kg-signup-card, .kg-button-card, .wp-block-embed",
     "code blocks": "pre",
-    "captions and notes": "figcaption, caption, .caption",
+    "captions and notes": "figcaption, caption, .caption, [data-field=subtitle], "
+    + ", ".join(
+        f".{name}, #{name}, [role=doc-{name}], [epub\\:type~={name}]"
+        for kind in ("foot", "end", "rear")
+        for name in (f"{kind}note", f"{kind}notes")
+    ),
 }
 _COMMENT_CANDIDATES = (
     "[class*=comment i], [id*=comment i], [itemprop=comment], [itemtype$=Comment], "
@@ -42,10 +55,20 @@ _NOT_A_COMMENT = re.compile(
     re.I,
 )
 _ARTICLE_SELECTOR = "body, main, h1, .entry-content, .post-body, [itemprop=articleBody]"
-# Telegram, DiscordChatExporter and Meta. Their markup does not separate notices from messages.
-_CHAT_SELECTOR = (
-    ".history > .message .from_name, .chatlog .chatlog__message-group, ._a706 ._a6-g, ._4t5n ._2let"
-)
+_DRAFT_REASON = "it is a draft or a restricted post, which is never read. Use published posts"
+_REASONS_BY_SELECTOR = {
+    "meta[name=generator][content=fast-markov]": (
+        "it is a page of generated quotes. Use the text that they came from"
+    ),
+    # Telegram, Discord, Meta, Signal, iMessage and Element. Notices look like messages.
+    ".history > .message .from_name, .chatlog .chatlog__message-group, ._a706 ._a6-g, "
+    "._4t5n ._2let, .msg .sender, .message .timestamp ~ .sender, .mx_EventTile": (
+        "it is a chat or account export in HTML. Export it again as JSON or text"
+    ),
+    "body > section.h-card > h3.p-name": "it is an export's account page. Use the whole export",
+    # Medium links a published post by its title, and a draft only by its id.
+    "footer:not(:has(.p-canonical, time)) a[href^='https://medium.com/p/']": _DRAFT_REASON,
+}
 _PERSONA_SELECTOR = "td[epub\\:type~='z3998:persona']"
 _BLOCK_SELECTOR = (
     "p, div, li, dt, dd, td, blockquote, section, article, main, ul, ol, hr, address, figure, "
@@ -59,7 +82,18 @@ _SELF_CLOSING_TAG = re.compile(r"<(?:title|script|style|a|span|div)\b[^<>]*/>", 
 
 
 def read_html(page: str, builder: DocumentBuilder) -> None:
-    read_plain_text(extract_page_text(page, builder, {}), builder, from_markup=True)
+    name = builder.path.name
+    has_index = SUBSTACK_INDEX in get_companion_names(name)
+    skipped_ids = has_index and builder.load_companion(SUBSTACK_INDEX, _list_unpublished_posts)
+    if name.startswith("draft_") or name.removesuffix(".html") in (skipped_ids or ()):
+        raise ReadError(_DRAFT_REASON)
+    text = extract_page_text(remove_template_code(page), builder, {})
+    read_plain_text(text, builder, from_markup=True)
+
+
+def _list_unpublished_posts(index: str) -> set[str]:
+    rows = csv.DictReader(StringIO(index), restkey="")
+    return {row.get("post_id", "") for row in rows if is_restricted(row)}
 
 
 def extract_page_text(
@@ -67,18 +101,17 @@ def extract_page_text(
 ) -> str:
     """Return the prose of `page`, omitting the elements that match `extra_selectors` as well."""
     tree = LexborHTMLParser(_SELF_CLOSING_TAG.sub("", page))
-    if tree.css_first("meta[name=generator][content=fast-markov]"):
-        raise ReadError("it is a page of generated quotes. Use the text that they came from")
-    if tree.css_first(_CHAT_SELECTOR):
-        raise ReadError("it is a chat or account export in HTML. Export it again as JSON")
+    for selector, reason in _REASONS_BY_SELECTOR.items():
+        if tree.css_first(selector):
+            raise ReadError(reason)
     _remove_nodes(list(filter(_is_comment, tree.css(_COMMENT_CANDIDATES))), "comments", builder)
     for cell in tree.css(_PERSONA_SELECTOR) if builder.content_filter.speaker else ():
         _label_speech(cell)
     for label, selector in [*extra_selectors.items(), *_SKIPPED_SELECTORS.items()]:
         _remove_nodes(tree.css(selector), label, builder)
-    _remove_nodes(
-        [item for item in tree.css("li") if _is_menu_item(item)], "navigation blocks", builder
-    )
+    links = [*filter(_is_menu_item, tree.css("li"))]
+    _remove_nodes(links, "navigation blocks", builder)
+    _remove_nodes([*filter(_is_skip_link, tree.css("a[href*='#']"))], "navigation blocks", builder)
     _remove_nodes([cell for cell in tree.css("td") if _is_data_cell(cell)], "table cells", builder)
     return _flatten_tree(tree)
 
@@ -134,6 +167,14 @@ def _label_speech(persona_cell: LexborNode) -> None:
 def _is_menu_item(item: LexborNode) -> bool:
     link = item.css_first("a[href]")
     return link is not None and link.text(strip=True) == item.text(strip=True)
+
+
+def _is_skip_link(link: LexborNode) -> bool:
+    """In any language, it is a short link to a fragment, with no text beside it."""
+    parent, text = link.parent, link.text().strip()
+    if not parent or parent.tag in ("em", "i", "b", "strong") or not 0 < len(text) < 60:
+        return False
+    return text.startswith("Skip to ") or not parent.text(deep=False, strip=True)
 
 
 def _is_data_cell(cell: LexborNode) -> bool:

@@ -5,8 +5,10 @@ from collections import defaultdict
 
 from engine.readers.builder import DocumentBuilder
 from engine.readers.errors import ReadError
-from engine.readers.formats import bluesky, discord, mastodon, meta, slack, telegram, x
-from engine.readers.formats.json_values import Record, get_records, parse_json
+from engine.readers.formats import record_formats, x
+from engine.readers.formats.json_values import Record, get_records, get_text, get_value, parse_json
+from engine.readers.formats.record_hooks import list_telegram_chats
+from engine.readers.formats.records import read_records
 from engine.readers.formats.table import (
     Cell,
     Table,
@@ -14,23 +16,17 @@ from engine.readers.formats.table import (
     is_prose_column,
     is_restricted,
     read_table,
+    reject_direct_conversation,
 )
 
 _ID_KEY = re.compile(r"\d++|(?=.{0,40}\d)[\da-f-]{8,40}")
-# The keys under which services put their list of posts or messages.
-_LIST_KEYS = (
-    *("orderedItems", "messages", "feed", "records", "posts", "statuses", "events", "data"),
-    *meta.POST_LIST_KEYS,
+# The paths at which services put their list of posts or messages.
+_LIST_PATHS = (
+    "orderedItems messages feed records posts statuses events chunk data db.0.data.posts "
+    "data.posts comments_v2 status_updates group_posts_v2 comments_reels_comments ig_reels_media "
+    "text_post_app_text_posts"
 )
 _SAMPLE_RECORDS = 50
-_SERVICE_READERS = (
-    (mastodon.is_activity, mastodon.read_activities),
-    (mastodon.is_status, mastodon.read_statuses),
-    (x.is_tweet, x.read_tweets),
-    (bluesky.is_post, bluesky.read_posts),
-    (slack.is_message, slack.read_messages),
-    (meta.is_post, meta.read_posts),
-)
 _DIRECT_MESSAGE_KEYS = ("dmConversation", "message_create", "dm_conversation_id", "convoId")
 _REPOST_KEYS = ("forwarded_from", "retweeted_status", "reblog")
 # Inside a post, these hold another person's post or a link preview.
@@ -42,26 +38,27 @@ _REFERENCE_KEYS = (
 
 def read_json(text: str, builder: DocumentBuilder) -> None:
     root = parse_json(text)
-    lists = (get_records(root, key) for key in _LIST_KEYS)
+    lists = (get_records(root, *path.split(".")) for path in _LIST_PATHS.split())
     records = get_records(root) or next(filter(None, lists), []) or get_records([root])
     sample = records[:_SAMPLE_RECORDS]
     if any(key in record for record in sample for key in _DIRECT_MESSAGE_KEYS):
         raise ReadError("it holds private direct messages, which are never read. Use your posts")
-    if discord.is_account(root):
-        raise ReadError("it is a private part of a Discord data package. Use the whole package")
-    if any(record.keys() >= discord.PACKAGE_COLUMNS for record in sample):
-        discord.reject_direct_conversation(builder)
-    if telegram.is_export(root):
-        telegram.read_export(root, builder)
-    elif any(map(meta.is_message, sample)):
-        meta.read_chat(root, records, builder)
-    elif any(map(discord.is_message, sample)):
-        discord.read_messages(root, records, builder)
+    # Discord's has the user's notes on other people.
+    has_notes = isinstance(get_value(root, "notes"), dict) and get_text(root, "username")
+    if has_notes or get_text(root, "preferredUsername"):
+        raise ReadError("it is the private account file of an export. Use the whole export")
+    reject_direct_conversation({*record for record in sample}, builder)
+    chats, telegram = list_telegram_chats(root), record_formats.TELEGRAM
+    messages = [*get_records(chat, "messages")[:_SAMPLE_RECORDS] for chat in chats]
+    formats = (each for each in record_formats.FORMATS if any(map(each.match_record, sample)))
+    if any(map(telegram.match_record, messages)):
+        is_public = chats == [root] and get_text(root, "type").startswith("public_")
+        read_records(telegram._replace(is_private=not is_public), root, records, builder)
+    elif any(map(x.is_tweet, sample)):
+        x.read_tweets(records, builder)
+    elif record_format := next(formats, None):
+        read_records(record_format, root, records, builder)
     else:
-        for is_match, read_records in _SERVICE_READERS:
-            if any(map(is_match, sample)):
-                read_records(records, builder)
-                return
         read_table(_flatten_json(root, builder), builder)
 
 

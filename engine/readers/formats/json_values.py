@@ -25,9 +25,12 @@ def parse_json(text: str) -> Any:
 
 
 def get_value(value: object, *keys: str) -> Any:
-    """Return the value at the path `keys`, or None."""
+    """Return the value at the path `keys`, or None. The key "0" selects a list's first item."""
     for key in keys:
-        value = value.get(key) if isinstance(value, dict) else None
+        if key == "0" and isinstance(value, list):
+            value = next(iter(value), None)
+        else:
+            value = value.get(key) if isinstance(value, dict) else None
     return value
 
 

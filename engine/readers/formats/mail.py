@@ -49,7 +49,7 @@ def read_mail(data: bytes, builder: DocumentBuilder) -> None:
     """Scan the headers of each message. Only those of selected senders are parsed in full."""
     path, speaker_index = builder.path, builder.speaker_index
     if any(map(mailboxes.is_discarded_mailbox, path.parts)):
-        raise ReadError("it is in a spam or trash mailbox, which is never read")
+        raise ReadError("it is in a mailbox of drafts, spam or trash, which is never read")
     is_sent_mailbox = any(map(mailboxes.is_sent_mailbox, path.parts))
     messages, turns, recipient_lists = _split_messages(data), [], set()
     truncated_message = messages[-1] if messages and _is_truncated(data, messages[-1]) else None
@@ -62,7 +62,7 @@ def read_mail(data: bytes, builder: DocumentBuilder) -> None:
         if mailboxes.has_discarded_flag(headers) or any(
             map(mailboxes.is_discarded_mailbox, labels)
         ):
-            builder.count_skipped("spam and trash messages")
+            builder.count_skipped("drafts, spam and trash")
             continue
         turns.append((sender, message))
         recipient_lists |= {headers.get(b"to", b""), headers.get(b"cc", b"")}

@@ -1,4 +1,4 @@
-"""Recognizes sent, spam and deleted mail by the name of its mailbox and by its flags."""
+"""Recognizes sent mail, drafts, spam and trash by the name of the mailbox and by flags."""
 
 import re
 import unicodedata
@@ -8,6 +8,7 @@ from functools import lru_cache
 # Each line has the names that mail programs use in one or two languages.
 _DISCARDED_NAMES = """\
 spam|trash|bin|(junk|bulk|deleted)( ?(e ?mail|mail|items|messages))?|wastebasket
+drafts?|entw[uü]rfe?|brouillons?|borrador(es)?|bozze|rascunhos?|concepten|utkast|черновики|草稿箱?|下書き
 papierkorb|gelöscht(e \\w+)?|spamverdacht|unerwünscht
 prullenbak|verwijderde items|ongewenst(e e mail)?
 corbeille|(courrier )?indésirables?|pourriels?|(éléments|messages) supprimés
@@ -44,7 +45,7 @@ _DISCARDED, _SENT = (
     re.compile(names.replace("\n", "|")) for names in (_DISCARDED_NAMES, _SENT_NAMES)
 )
 
-_MAILDIR_TRASH_FLAG = re.compile(r"[:;!]2,[A-S]*T[A-Za-z]*$")
+_MAILDIR_TRASH_FLAG = re.compile(r"[:;!]2,[A-S]*[DT][A-Za-z]*$")
 # Headers in which a mail program or server records its verdict, in any language.
 _DISCARDED_FLAGS = frozendict(
     (name.encode(), re.compile(pattern, re.I))

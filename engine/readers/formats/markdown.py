@@ -5,17 +5,20 @@ import re
 import pyromark
 
 from engine.readers.builder import DocumentBuilder
+from engine.readers.errors import ReadError
 from engine.readers.formats.html import extract_page_text
+from engine.readers.markup import remove_template_code
 from engine.readers.plain import heuristics, read_plain_text
 
 _YAML_BLOCK = r"---[ \t]*\n(?=[\w#\"-]).*?\n(?:---|\.\.\.)"
 _TOML_BLOCK = r"\+\+\+[ \t]*\n.*?\n\+\+\+"
 _FRONT_MATTER = re.compile(rf"\A\s*+(?:{_YAML_BLOCK}|{_TOML_BLOCK})[ \t]*(?:\n|\Z)", re.S)
+_DRAFT = re.compile(r"^(?:draft *[:=] *true|published *[:=] *false|status: *draft)", re.I | re.M)
 # Syntax that site generators and note-taking programs add to CommonMark. Separate patterns
 # are several times faster than one, because each has a literal prefix.
 _EXTENSION_SYNTAX = (
-    re.compile(r"\[\^[\w-]+\]:?|\[![A-Z]+\]"),  # footnote marks, and the titles of alerts
-    re.compile(r"\{%[^{}]*%\}|\{\{(?:[<%]|(?<=\]\(..))[^{}]*\}\}"),  # template tags
+    re.compile(r"\n\[\^[\w-]+\]:.*(?:\n+(?: {2}|\t).*)*+"),  # footnotes
+    re.compile(r"\[\^[\w-]+\]|\[![A-Z]+\]"),  # footnote marks, and the titles of alerts
     re.compile(r"!\[\[[^\[\]]*\]\]"),  # embedded files
     re.compile(r"%%(?:[^%]++|%(?!%))*+%%"),  # Obsidian comments
     re.compile(r"\n\$\$[^$]++\$\$[ \t]*$", re.M),  # displayed formulas
@@ -33,9 +36,13 @@ _SOFT_BREAK = re.compile(r"(?<!/>)\n(?![^<>]{0,200}+>)")
 
 
 def read_markdown(text: str, builder: DocumentBuilder) -> None:
+    front_matter = _FRONT_MATTER.match(text)
+    is_draft = "_drafts" in builder.path.parts or (front_matter and _DRAFT.search(front_matter[0]))
+    if is_draft and len(builder.path.parts) > 1:
+        raise ReadError("it is a draft. To read it, name that file")
     text, block_count = _FRONT_MATTER.subn("", text)
     builder.count_skipped("blocks of front matter", block_count)
-    text = f"\n{text}"
+    text = remove_template_code(f"\n{text}")
     for pattern in _EXTENSION_SYNTAX:
         text = pattern.sub("", text)
     page = pyromark.html(_WIKI_LINK.sub(r"\1", text), options=_OPTIONS)

@@ -6,7 +6,7 @@ lazy import pyromark
 
 from engine.readers.builder import DocumentBuilder
 from engine.readers.markup import unescape_entities
-from engine.readers.plain import heuristics, layout
+from engine.readers.plain import layout
 lazy from engine.readers.formats.html import extract_fragment_text
 
 # The rest of a post after "RT @name" or '"@name:' is that account's text.
@@ -18,12 +18,16 @@ _MARKUP_CHARACTER = re.compile(r"[`#<|\[*_~\\]")
 _BLOCK_MARKUP = re.compile(
     r"```(?s:.*?)(?:```|\Z)|^#{1,6} |(?<!\S)>!|!<(?!\S)|(?<!\S)\|\|(?=\w)|(?<=[\w.!?])\|\|(?![\w|])"
     r"|<(?:@[!&]?|#|a?:\w++:|t:)\d++(?::\w)?>"  # Discord mentions, emoji and times
+    r"|</?(?:small|center|plain)>"  # Misskey
     r"|\[/?(?:[biu]|url|img|color|size)(?:=[^\[\]]*+)?\]",
     re.M,
 )
+_MISSKEY_FUNCTION = re.compile(r"\$\[[a-z][\w.,=-]*+ ([^\[\]]*+)\]")
 _INLINE_MARKDOWN = re.compile(r"(?<![\w*\\])(?:\*{1,3}|_{1,3}|~~|`)\w|\]\(|\\[*_#\[.-]")
-_DIGITS = re.compile(r"\d+")
-_DATE_CHARS = len("[0/0/0,")
+# Chat bots have further prefixes, with which a post or a cell may start by chance.
+_COMMAND = re.compile(r"[!/][A-Za-z]{2}[\w@-]*+(?:\s|$)")
+_CHAT_COMMAND = re.compile(r"(?:[$?%;+.-]{1,2}(?<!\.\.|--)|!!|[a-z]!)[a-z]{2}[\w-]*+(?: .*)?$")
+_MAX_FUNCTION_DEPTH = 8
 _LINE_PREFIX = "\ufffe "
 _PLACEHOLDER = re.compile(
     r"\[(?:deleted(?: by user)?|removed(?: by \w+)?| Removed by Reddit.*)\]|Pinned a message\."
@@ -46,21 +50,14 @@ def read_post(text: str, builder: DocumentBuilder) -> None:
     builder.add_message(_remove_quoted_text(text, builder).splitlines())
 
 
-def check_log_end(text: str, header: re.Pattern[str], builder: DocumentBuilder) -> str:
-    """Report a chat log that ends inside a line. Return it without an incomplete `header`."""
-    complete_text, _, last_line = text.rpartition("\n")
-    if not last_line.strip() or (heuristics.ends_sentence(last_line) and " " in last_line):
-        return text
-    builder.document.notices.append("it ends inside a line, so it may be truncated")
-    if (first_header := header.search(text)) and not header.match(last_line):
-        expected, actual = (
-            _DIGITS.sub("0", line.strip("\u200e")) for line in (first_header[0], last_line)
-        )
-        return complete_text if expected[:_DATE_CHARS].startswith(actual[:_DATE_CHARS]) else text
-    return text
+def read_html_post(text: str, builder: DocumentBuilder) -> None:
+    read_post(extract_fragment_text(text, builder), builder)
 
 
 def _remove_quoted_text(text: str, builder: DocumentBuilder) -> str:
+    if _COMMAND.match(text) or (builder.is_private and _CHAT_COMMAND.match(text)):
+        builder.count_skipped("bot commands")
+        return ""
     for character, label, pattern in (
         ("@", "reposts", _REPOST),
         (">", "quoted replies", _QUOTATION),
@@ -86,6 +83,8 @@ def _clean_message(text: str, builder: DocumentBuilder) -> str:
     if not _MARKUP_CHARACTER.search(text):
         return text
     text = _BLOCK_MARKUP.sub("", text)
+    for _ in range(_MAX_FUNCTION_DEPTH if "$[" in text else 0):
+        text = _MISSKEY_FUNCTION.sub(r"\1", text)
     return _remove_inline_markdown(text) if _INLINE_MARKDOWN.search(text) else text
 
 

@@ -5,12 +5,10 @@ import warnings
 from collections import Counter
 from collections.abc import Iterator
 from html import unescape
-from io import StringIO
 from itertools import dropwhile
 from typing import NamedTuple
 
 lazy import pysubs2
-lazy import webvtt
 
 from engine.readers.builder import DocumentBuilder
 from engine.readers.errors import ReadError
@@ -18,6 +16,10 @@ from engine.readers.plain import annotations, heuristics
 from engine.readers.speakers import Speaker
 
 _SBV_START = re.compile(r"\s*+\d++:\d\d:\d\d\.\d++,")
+_CLOCK_TIME = r"(?:\d{1,4}:)?\d\d:\d\d[.,]\d{1,3}"
+_WEB_CUE = re.compile(rf"^({_CLOCK_TIME})(?:[ \t]*-->[ \t]*|,)({_CLOCK_TIME}).*((?:\n.+)*+)", re.M)
+_VOICE_TAG = re.compile(r"<v[.\w-]*+ ([^<>]++)>")
+_TTML_TIME = re.compile(r"\b(begin|end|dur)=.(?:(\d{1,18})([tf])|(\d++:\d\d:\d\d):[\d.]++)[\"']")
 _TRUNCATED_CUE = re.compile(r"\n\d++:\d\d[\d:,. ]*+(?:-{1,2}>? ?[\d:,.]*+)?\s*+\Z")
 # pysubs2 appends a cue with a malformed time to the text of the previous one.
 _MALFORMED_TIMING = re.compile(r"^(?:\d++\n)?\d++:\d\d.*-->.*", re.M)
@@ -25,13 +27,15 @@ _SOUND = re.compile(
     r"\[[^\[\]]*+\]|\([^()a-zß-ÿ]*+\)|(?:^|(?<=^-)|(?<=^- ))\([^()]*+\)|[♪♫][^♪♫]*+[♪♫]?", re.M
 )
 _CREDIT = re.compile(
-    r"(?:subtitle[sd]|sync\w*|captions?|captioned|captioning|translated)\b.{0,30}\bby\b|www\.|https?:",
-    re.I,
+    r"(?:subtitle[sd]|sync\w*|captions?|captioned|captioning|translated)\b.{0,30}\bby\b"
+    r"|.*(?:www\.|https?:|opensubtitles|addic7ed|yify)|advertise your product|support us and",
+    re.I | re.S,
 )
 _TURN_MARK = re.compile(r"(?:[-–—](?!\d)|>>++) *")
 _LABEL = re.compile(r"([^\W\d_][\w.'’-]{0,24}+(?: [\w.'’-]{1,24}+){0,3}+) ?:(?: |$)")
-# The libraries take quadratic time on these.
+# pysubs2 takes quadratic time on these.
 _MAX_UNCLOSED_TAGS = 1000
+_FRAME_RATE = 25
 _MAX_PAUSE_MILLISECONDS = 2000
 _MAX_LINES_PER_SENTENCE = 12
 
@@ -82,26 +86,33 @@ def read_subtitles(text: str, builder: DocumentBuilder) -> None:
 
 
 def _parse_cues(text: str) -> list[_Cue]:
+    # pysubs2 lacks SBV, and reads WebVTT's notes, cue identifiers and word times as text.
+    if text.startswith("WEBVTT") or _SBV_START.match(text):
+        return [_parse_web_cue(*groups) for groups in _WEB_CUE.findall(text)]
     try:
-        # pysubs2 reads WebVTT's notes, cue identifiers and word times as text.
-        if text.startswith("WEBVTT") or _SBV_START.match(text):
-            file_format = "vtt" if text.startswith("WEBVTT") else "sbv"
-            return [
-                _Cue(
-                    1000 * cue.start_in_seconds,
-                    1000 * cue.end_in_seconds,
-                    cue.voice or "",
-                    cue.text,
-                )
-                for cue in webvtt.from_buffer(StringIO(text), format=file_format).captions
-            ]
         with warnings.catch_warnings(action="ignore"):
-            # The frame rate of MicroDVD only affects the length of pauses.
-            events = pysubs2.SSAFile.from_string(text, fps=25)
-        return [_Cue(e.start, e.end, e.name, e.plaintext) for e in events if e.is_text]
-    # Neither library has one base class for the errors of malformed input.
+            # The frame rate only affects the length of pauses.
+            events = pysubs2.SSAFile.from_string(_convert_ttml_times(text), fps=_FRAME_RATE)
+    # pysubs2 has no base class for the errors of malformed input.
     except Exception as error:
         raise ReadError("it is not a valid subtitle file. Download or save it again") from error
+    return [_Cue(e.start, e.end, e.name, e.plaintext) for e in events if e.is_text]
+
+
+def _parse_web_cue(start: str, end: str, text: str) -> _Cue:
+    def parse_time(time: str) -> int:
+        fields = reversed(time.replace(",", ".").split(":"))
+        return int(1000 * sum(float(field) * 60**index for index, field in enumerate(fields)))
+
+    speaker = voice[1] if (voice := _VOICE_TAG.search(text)) else ""
+    return _Cue(parse_time(start), parse_time(end), speaker, re.sub(r"<[^<>]*+>", "", text))
+
+
+def _convert_ttml_times(text: str) -> str:
+    """Convert ticks and frames, which pysubs2 rejects, to seconds."""
+    tick_rate = re.search(r"tickRate=.([1-9]\d*)", text)
+    rates = {"t": int(tick_rate[1]) if tick_rate else 1, "f": _FRAME_RATE}
+    return _TTML_TIME.sub(lambda m: f'{m[1]}="{m[4] or f"{int(m[2]) / rates[m[3]]:f}s"}"', text)
 
 
 def _extract_lines(cues: list[_Cue], builder: DocumentBuilder) -> Iterator[_Line]:
@@ -111,7 +122,7 @@ def _extract_lines(cues: list[_Cue], builder: DocumentBuilder) -> Iterator[_Line
     speaker, previous_end = "", 0
     previous_lines: list[str] = []
     for cue in builder.track_progress(cues):
-        if _CREDIT.match(cue.text.strip()):
+        if _CREDIT.match(cue.text.strip()) or heuristics.DOWNLOAD_CREDIT.match(cue.text.strip()):
             builder.count_skipped("credits")
             continue
         text = unescape(_MALFORMED_TIMING.sub("", cue.text)).replace("\xa0", " ")

@@ -7,13 +7,17 @@ from typing import NamedTuple
 
 from engine.readers.builder import DocumentBuilder
 from engine.readers.errors import ReadError, format_names
+from engine.readers.formats.json_values import get_text, parse_json
 from engine.readers.formats.messages import read_message
 from engine.readers.plain import heuristics
+from engine.readers.service_exports import DISCORD_CHANNEL, get_companion_names
 from engine.readers.speakers import Speaker
 from engine.text.normalization import has_unspaced, is_unspaced
 
 _PROSE_COLUMN = re.compile(
-    r"(?:full[_ ]?|tweet[_ ]?)?text|contents?|body|message|quote|sentence|comment|tweet|post", re.I
+    r"(?:full[_ ]?|tweet[_ ]?)?text|content(?:s|_html)?|body|message|quote|sentence|comment|tweet"
+    r"|post",
+    re.I,
 )
 # Without case and separators, so "sendername" also matches "Sender Name" and "sender_name".
 _SPEAKER_COLUMNS = (
@@ -27,12 +31,22 @@ _PRIVATE_COLUMN = re.compile(
     re.I,
 )
 _RECIPIENT_COLUMN = re.compile(r"(?:^|\.)(?:to|recipients?|receiver|dest)$", re.I)
-_VISIBILITY_COLUMNS = ("visibility", "privacy", "audience")
-_RESTRICTED_VISIBILITY = re.compile(
-    r"direct|private|limited|specified|mutual|circle|followers|friends|only.?me|self", re.I
+# By column, the values of a post that is restricted, a draft, or behind a content warning.
+_RESTRICTIONS = frozendict(
+    dict.fromkeys(
+        ("visibility", "privacy", "audience"),
+        "direct|private|limited|specified|mutual|circle|followers|friends|only.?(?:me|paid)|self"
+        "|paid|premium|members|founding",
+    )
+    | dict.fromkeys(("status", "poststatus", "state"), "(?:draft|private|trash|scheduled|future)$")
+    | dict.fromkeys(("cw", "spoilertext", "contentwarning"), "(?!(?:false|none|null)$).")
+    | {"draft": "true", "isdraft": "true", "published": "false", "ispublished": "false"}
 )
+_DISCORD_PACKAGE_COLUMNS = frozenset(("ID", "Timestamp", "Contents"))
+_DIRECT_CHANNEL_TYPES = ("DM", "GROUP_DM", "1", "3")
 _TITLE_KEYS = ("title", "name", "threadName")
 _REDDIT_COLUMNS = ("title", "selftext", "body")
+_NEWSLETTER_COLUMN = "content_html"
 _SAMPLE_CELLS = 300
 _WORD = re.compile(r"[^\W\d_]++(?:['’-][^\W\d_]++)*+[.,;:!?…]*")
 
@@ -55,6 +69,8 @@ def read_table(table: Table, builder: DocumentBuilder) -> None:
     names = _match_columns(column, table) if column else _detect_prose_columns(table)
     if not column and (reddit_names := _find_reddit_columns(table)):
         names = reddit_names
+    elif _NEWSLETTER_COLUMN in names:
+        names = [_NEWSLETTER_COLUMN]
     elif len(names) > 1:
         choices = format_names(names)
         raise ReadError(t"several columns hold prose. Set {'column':option} to one of {choices}")
@@ -93,11 +109,20 @@ def find_speaker_column(names: Iterable[str]) -> str | None:
 def is_restricted(row: Mapping[str, object]) -> bool:
     """Return whether `row` is a post that its author did not publish to everyone."""
     return any(
-        isinstance(value, str)
-        and _normalize_column(name) in _VISIBILITY_COLUMNS
-        and _RESTRICTED_VISIBILITY.match(value.strip())
+        isinstance(value, str | bool)
+        and (pattern := _RESTRICTIONS.get(_normalize_column(name)))
+        and re.match(pattern, str(value).strip(), re.I)
         for name, value in row.items()
     )
+
+
+def reject_direct_conversation(columns: Iterable[str], builder: DocumentBuilder) -> None:
+    """Raise `ReadError` for one in a Discord data package, unless that file is the source."""
+    path, is_package = builder.path, _DISCORD_PACKAGE_COLUMNS.issubset(columns)
+    if is_package and len(path.parts) > 2 and DISCORD_CHANNEL in get_companion_names(path.name):
+        channel = builder.load_companion(DISCORD_CHANNEL, parse_json)
+        if get_text(channel, "type") in _DIRECT_CHANNEL_TYPES:
+            raise ReadError("it is a direct conversation. To read your side of it, name that file")
 
 
 @lru_cache(maxsize=1024)

@@ -11,7 +11,7 @@ from engine.readers.formats.json_values import Record, get_records, get_text, ge
 from engine.readers.formats.messages import read_post
 from engine.readers.service_exports import X_CIRCLE_POSTS, X_LONG_POSTS, X_MANIFEST, X_POSTS
 
-_ASSIGNMENT = re.compile(r"\s*+window\.YTD\.(\w++)\.\w++\s*+=")
+_ASSIGNMENT = re.compile(r"\s*+(?:window\.YTD|Grailbird\.data)\.(\w+?)(?:\.\w++|_[\d_]++)\s*+=")
 _EDIT_ID_PATHS = (
     ("edit_info", "initial", "editTweetIds"),
     ("edit_info", "edit", "editControlInitial", "editTweetIds"),
@@ -77,6 +77,8 @@ def _select_texts(
         tweet_id = _get_id(tweet)
         if tweet_id in private_ids or "trusted_friends_info" in tweet:
             builder.count_skipped("private posts")
+        elif "retweeted_status" in tweet:
+            builder.count_skipped("reposts")
         elif tweet_id in replaced_ids:
             builder.count_skipped("replaced edits")
         elif not text:

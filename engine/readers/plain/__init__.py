@@ -1,17 +1,36 @@
 """Reads plain text. The other document formats are converted to it."""
 
+import re
+from collections.abc import Callable
+from functools import partial
+
 from engine.readers.builder import DocumentBuilder
 from engine.readers.plain import annotations, gutenberg, headings, layout, transcript, verse
+lazy from engine.readers.formats import text_chat
+lazy from engine.text.sentence_filter import remove_sentences
 
 VERBATIM_MARKER = (
     "# fast-markov: everything below is kept as written, even if it looks like a heading."
 )
 """As the first line of a text, this disables cleaning, though not redaction."""
 
+# This prefilter avoids importing the chat reader for most texts.
+_TIME_OR_NICK = re.compile(r"\d[:.]\d\d\b|<[^<>\n]{1,32}>[ \t]")
+_PREFILTER_CHARS = 4096
+
+
+def detect_chat_reader(text: str) -> Callable[[str, DocumentBuilder], None] | None:
+    chat_layout = _TIME_OR_NICK.search(text, 0, _PREFILTER_CHARS) and text_chat.detect_layout(text)
+    return partial(text_chat.read_chat, chat_layout) if chat_layout else None
+
 
 def read_plain_text(text: str, builder: DocumentBuilder, *, from_markup: bool = False) -> None:
     if text.startswith(VERBATIM_MARKER):
         builder.add_paragraphs(layout.split_paragraphs(text.removeprefix(VERBATIM_MARKER)))
+        return
+    # A chat may have been pasted into a document.
+    if read_chat := detect_chat_reader(text):
+        read_chat(f"{text}\n", builder)
         return
     text = text.replace("\xa0", " ")
     if not from_markup:
@@ -20,7 +39,7 @@ def read_plain_text(text: str, builder: DocumentBuilder, *, from_markup: bool = 
     if in_book := gutenberg.is_book(text):
         text = gutenberg.extract_book(text, builder)
     text = headings.remove_contents_lists(text, builder)
-    text = annotations.remove_annotations(text, builder)
+    text = annotations.remove_annotations(annotations.remove_line_numbers(text, builder), builder)
     if turns := transcript.split_turns(
         text, has_speaker_filter=bool(builder.content_filter.speaker)
     ):
@@ -33,4 +52,7 @@ def read_plain_text(text: str, builder: DocumentBuilder, *, from_markup: bool = 
     paragraphs = headings.remove_headings(
         paragraphs, builder, in_book=in_book, from_markup=from_markup
     )
+    if from_markup and "{{" in text:
+        paragraphs, count = remove_sentences(paragraphs, lambda sentence: "{{" in sentence)
+        builder.count_skipped("sentences with template code", count)
     builder.add_paragraphs(map(verse.LineCapitalRemover(paragraphs).remove_capitals, paragraphs))

@@ -28,6 +28,7 @@ _ANNOTATIONS = (
 )
 _DANGLING_PUNCTUATION = re.compile(r"\A[.,;!?]++(?!\S)")
 _ITALICS = re.compile(r"_(?<![\w@]_)(?=[^\s_])((?:[^_\n]++|\n(?!\n))++)(?<=\S)_(?!\w)")
+_LINE_NUMBER = re.compile(r"  (?<=[^\s\d]  ) *+\d{0,4}[05](?=\n|\Z)")
 _FORTUNE_SEPARATOR = re.compile(r"\n%%?[ \t]*+(?=\n|\Z)")
 _ATTRIBUTION = re.compile(
     r"\n(?:[ \t]++(?:--|[—―])|(?:--|[—―])(?=.*\s*+\Z)) ?\S.*+(?:\n[ \t].*+){0,3}+\s*+\Z"
@@ -41,6 +42,14 @@ def remove_fortune_markup(text: str, builder: DocumentBuilder) -> str:
     results = [_ATTRIBUTION.subn("", entry) for entry in entries]
     builder.count_skipped("attributions", sum(count for _, count in results))
     return "\n\n".join(entry for entry, _ in results)
+
+
+def remove_line_numbers(text: str, builder: DocumentBuilder) -> str:
+    """Editions of verse number every fifth or tenth line in the right margin."""
+    if len(parts := _LINE_NUMBER.split(text)) < 3:
+        return text
+    builder.count_skipped("line numbers", len(parts) - 1)
+    return "".join(parts)
 
 
 def remove_annotations(text: str, builder: DocumentBuilder) -> str:

@@ -17,6 +17,7 @@ _BACK_MATTER = re.compile(
     r"\n\n[ \t]*+(?:THE END\.?[ \t]*\n|\[?(?i:transcriber['’]?s? notes?|typographical errors))"
 )
 _FOOTNOTE_MARK = re.compile(r"\[(?:\d{1,4}|[A-Z])\]|\{\d{1,4}[a-z]?\}")
+_FOOTNOTE = re.compile(rf"\n\n[ \t]*+(?:{_FOOTNOTE_MARK.pattern}) (?:.++|\n(?![ \t]*\n))*+")
 _SYNOPSIS_DASH = re.compile(r"[.?!](?:—|--)")
 _CREDIT = re.compile(
     r"\n\n\s*+\[?(?:(?:this )?e-?(?:text|book) (?:was )?)?"
@@ -74,7 +75,9 @@ def _trim_book(book: str, builder: DocumentBuilder) -> str:
     book = _remove_back_matter(book, builder).replace("_", "")
     head, credit_count = _CREDIT.subn("", "\n\n" + book[:_MAX_CREDITS_CHARS])
     builder.count_skipped("credits", credit_count)
-    book, mark_count = annotations.remove_matches(_FOOTNOTE_MARK, head + book[_MAX_CREDITS_CHARS:])
+    book, note_count = _FOOTNOTE.subn("", head + book[_MAX_CREDITS_CHARS:])
+    builder.count_skipped("captions and notes", note_count)
+    book, mark_count = annotations.remove_matches(_FOOTNOTE_MARK, book)
     builder.count_skipped("footnote marks", mark_count)
     return book
 

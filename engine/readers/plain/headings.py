@@ -4,6 +4,7 @@ import re
 
 from engine.readers.builder import DocumentBuilder
 from engine.readers.plain.heuristics import (
+    DOWNLOAD_CREDIT,
     INNER_SENTENCE_END,
     ends_sentence,
     ends_with_punctuation,
@@ -80,6 +81,8 @@ def remove_headings(
     for index, paragraph in enumerate(paragraphs):
         if paragraph[0] == "[" and _STAGE_DIRECTION.fullmatch(paragraph):
             builder.count_skipped("stage directions")
+        elif DOWNLOAD_CREDIT.match(paragraph):
+            builder.count_skipped("credits")
         elif len(paragraph) > _MAX_HEADING_CHARS or (paragraph[0] in "\"'“‘" and not in_book):
             retained.append(paragraph)
         elif _DIVIDER.fullmatch(paragraph):

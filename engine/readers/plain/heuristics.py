@@ -14,6 +14,11 @@ _MINOR_WORD = re.compile(
 
 # The period of an initial or a dotted acronym, as in "U.K. Baker", is not one.
 INNER_SENTENCE_END = re.compile(rf"[{TERMINATORS}](?<!\b\w\.)(?:[\"'”’»«)]? +\S|(?<=[。！？]).)")
+DOWNLOAD_CREDIT = re.compile(
+    r"(?:This [\w-]++ (?:was )?)?(?:downloaded|ripped|uploaded)\s(?:for free )?(?:from|by|at)\b"
+    r"(?s:.{0,100}?)(?:\w\.[a-z]{2,4}\b|(?<![.!?])\Z)",
+    re.I,
+)
 
 
 def ends_sentence(line: str) -> bool:

@@ -76,7 +76,8 @@ def _split_block(raw_lines: list[str], is_unwrapped: bool) -> list[str]:
     lines = list(map(str.strip, raw_lines))
     if stanza := verse.split_stanza(lines):
         return stanza
-    if (is_unwrapped and not any(line[0].islower() for line in lines)) or _are_headlines(lines):
+    has_line_capitals = is_unwrapped and not any(line[0].islower() for line in lines)
+    if has_line_capitals or _are_headlines(lines) or _are_lyrics(lines):
         joins = [line.endswith((",", ";")) for line in lines[:-1]]
     elif width := _detect_wrap_width(lines):
         joins = [
@@ -127,6 +128,22 @@ def _is_one_paragraph(lines: list[str]) -> bool:
 
 def _are_headlines(lines: list[str]) -> bool:
     return all(is_title_case(line) and line.count(" ") > 2 and not line.isupper() for line in lines)
+
+
+def _are_lyrics(lines: list[str]) -> bool:
+    """Return whether most unpunctuated line ends precede a capital, and some are too early."""
+    if len(lines) < 3 or 3 * sum(line[0].islower() for line in lines) > len(lines):
+        return False
+    breaks = [pair for pair in pairwise(lines) if not ends_with_punctuation(pair[0])]
+    capital_count, width = sum(below[0].isupper() for _, below in breaks), max(map(len, lines))
+    return (
+        len(breaks) > capital_count >= len(breaks) / 2
+        and not any(is_minor_word(line.rpartition(" ")[2]) for line, _ in breaks)
+        and not _has_inner_sentence_end(lines)
+        and (
+            width < _WRAP_WIDTHS.start or any(len(f"{a} {b.split()[0]}") < width for a, b in breaks)
+        )
+    )
 
 
 def _is_ragged_prose(lines: list[str]) -> bool:

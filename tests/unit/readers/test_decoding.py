@@ -30,12 +30,23 @@ def test_encoding_whose_bytes_are_valid_utf8_is_detected(read_paragraphs, text, 
     assert read_paragraphs("a.txt", text.encode(encoding)) == [text]
 
 
-def test_unclear_encoding_is_rejected_until_it_is_named(read_error, read_paragraphs):
-    text = "It was Müller that we saw first, and then we walked home."
-    data = text.encode("cp850")
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("It was Müller that we saw first, and then we walked home.", "CP850"),
+        (
+            "We met Dvořák before the storm came in. The crew was tired of the tide in Łódź.",
+            "cp1250",
+        ),
+    ],
+)
+def test_unclear_encoding_is_rejected_until_it_is_named(
+    read_error, read_paragraphs, text, encoding
+):
+    data = text.encode(encoding)
     assert "line 1" in (message := read_error("a.txt", data))
     assert "--encoding" in message
-    assert read_paragraphs("a.txt", data, encoding="CP850") == [text]
+    assert read_paragraphs("a.txt", data, encoding=encoding) == [text]
 
 
 @pytest.mark.parametrize("encoding", [None, "utf8"])

@@ -149,6 +149,7 @@ def test_other_numbers_are_kept(number):
         ("I think @\u2068Zoë Park\u2069 won.", "I think Zoë Park won."),
         ("What a day @ann @bo", "What a day"),
         ("It rained (via @ann).", "It rained."),
+        ("It is in @acme/tools now.", "It is in acme/tools now."),
         ("Meet @5pm.", "Meet @ 5pm."),
         ("The text was read by 12 345 678 people.", "The text was read by 12 345 678 people."),
         ("Hola niñ@s", "Hola niñ@s"),

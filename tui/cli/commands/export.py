@@ -35,7 +35,7 @@ _CARD_OPTIONS = ("theme", "shape")
 _BRANDING_OPTIONS = ("handle", "accent")
 _VOICE_OPTIONS = (
     *("seed", "byline", "speaker", "all_speakers", "source_speaker", "source_column"),
-    *("keep_contacts", "column", "encoding", "language", "attach_ratings"),
+    *("keep_contacts", "column", "encoding", "exclude", "language", "attach_ratings"),
 )
 
 

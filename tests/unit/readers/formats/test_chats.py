@@ -86,6 +86,29 @@ def test_irc_formatting_codes_are_removed(read_paragraphs, read_error):
     assert read_paragraphs("a.log", log, speaker="ann", encoding="utf-8") == ["it rained all day"]
 
 
+def build_matrix_event(event_id, sender, body, **content):
+    content = {"msgtype": "m.text", "body": body, **content}
+    return {"type": "m.room.message", "event_id": event_id, "sender": sender, "content": content}
+
+
+@pytest.mark.parametrize("speaker", ["ann", "@ann:example.org"])
+def test_matrix_export_has_last_edits_without_replied_text(read_paragraphs, read_error, speaker):
+    edit = {
+        "m.relates_to": {"rel_type": "m.replace", "event_id": "2"},
+        "m.new_content": {"msgtype": "m.text", "body": "Two."},
+    }
+    events = [
+        build_matrix_event("0", "@bo:example.org", "Theirs."),
+        build_matrix_event("1", "@ann:example.org", "> <@bo:example.org> Theirs.\n\nOne."),
+        build_matrix_event("2", "@ann:example.org", "Too."),
+        build_matrix_event("3", "@ann:example.org", "* Two.", **edit),
+        build_matrix_event("4", "@ann:example.org", "cup.png", msgtype="m.image"),
+    ]
+    export = json.dumps({"room_name": "Tea", "messages": events})
+    assert read_paragraphs("a.json", export, speaker=speaker) == ["One.", "Two."]
+    assert "--speaker" in read_error("a.json", export)
+
+
 def build_bluesky_post(text):
     return {"uri": text, "record": {"$type": "app.bsky.feed.post", "text": text}}
 
@@ -107,6 +130,7 @@ API_RESPONSES = {
             "visibility": "unlisted",
             "content": "<p>&gt; Theirs.</p><p>Mine.</p><blockquote>Theirs.</blockquote>",
         },
+        {"visibility": "public", "content": "<p>Secret.</p>", "spoiler_text": "The ending"},
         {"visibility": "private", "content": "<p>Secret.</p>"},
         {"visibility": "public", "content": "<p>Theirs.</p>", "reblog": {"id": "1"}},
     ],
@@ -117,6 +141,16 @@ API_RESPONSES = {
     "Misskey": [
         {"visibility": "home", "text": "Mine."},
         {"visibility": "specified", "text": "No."},
+        {"visibility": "public", "text": "No.", "cw": "The ending"},
+    ],
+    "Mastodon outbox": [
+        {"type": "Create", "to": "as:Public", "object": {"content": "Mine.", "summary": None}},
+        {"type": "Create", "to": "as:Public", "object": {"content": "No.", "summary": "Ending"}},
+    ],
+    "Signal": [
+        {"sender": "Me", "body": "Mine.  ", "quote": "> Theirs.", "sticker": None},
+        {"sender": "Me", "body": "Outgoing call", "quote": "", "sticker": None, "call": True},
+        {"sender": "Bo", "body": "Theirs.", "quote": "", "sticker": None},
     ],
 }
 
@@ -136,6 +170,7 @@ def test_api_response_has_own_public_posts_only(read_paragraphs, service):
             "1. It was *so* <wet> at [the inn](https://example.com).",
             "1. It was so <wet> at the inn.",
         ),
+        ("It was $[x2 $[fg.color=f00 very]] <small>wet</small>.", "It was very wet."),
         ("so true rt @bo: theirs", "so true"),
         ("so true “@bo: theirs”", "so true"),
         (">:( my file_name is 2*3*4 < 30", ">:( my file_name is 2*3*4 < 30"),

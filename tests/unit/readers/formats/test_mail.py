@@ -137,9 +137,23 @@ def test_emlx_is_read_without_length_and_plist(read_paragraphs):
         "Od: Bo <bo@example.org>\nDo: Me\nWysłano: 4 marca 2024\nTemat: a",
         "Van: Bo\nVerzonden: 4 maart 2024 09:12\nAan: Me\nOnderwerp: a",
         "ma 4.3.2024 klo 9.12 Bo (bo@example.org) kirjoitti:",
+        "---- On Mon, 04 Jan 2021 09:00:00 +0000 Bo <bo@example.org> wrote ----",
+        ">>> Bo Park <bo@example.org> 1/4/2021 9:00 AM >>>",
+        "--- On Mon, 1/4/21, Bo Park wrote:",
+        "2021/1/4 Bo Park <bo@example.org>",
+        "Quoting Bo Park <bo@example.org>:",
+        "Bo Park wrote:",
+        "Dne 4. 1. 2021 v 9:00 Bo Park napsal(a):",
         "2024年3月4日(月) 9:12 Bo <\nbo@example.org>:",
     ],
 )
 def test_thread_history_is_removed_in_any_language(read_paragraphs, history):
     mail = f"From: me@example.org\n\nWe walked home.\n\n{history}\n\nMy results are in.\n"
     assert read_paragraphs("a.eml", mail) == ["We walked home."]
+
+
+@pytest.mark.parametrize(
+    "line", ["On 4 March 2024 at 10:00 I wrote to them.", "We meet at 10:00 for these reasons:"]
+)
+def test_own_line_with_a_date_is_no_reply_header(read_paragraphs, line):
+    assert read_paragraphs("a.eml", f"From: a@b.org\n\n{line}\n\n{BODY}\n") == [line, BODY]

@@ -10,6 +10,7 @@ def build_srt(*cues):
 def test_cues_are_joined_into_sentences(read_paragraphs):
     text = build_srt(
         "Subtitles by Bo",
+        "Downloaded from\nEXAMPLE.COM",
         "{\\an8}<i>We could ask Mr.</i>",
         "Lee at the café...",
         "...on Monday. [door slams]",
@@ -54,3 +55,13 @@ def test_speaker_is_selected(read_paragraphs, header, template):
 
 def test_file_that_ends_in_a_time_is_rejected(read_error):
     assert "truncated" in read_error("a.srt", build_srt("One.", "Two.")[:-15])
+
+
+@pytest.mark.parametrize(
+    "times", [("0t", "10t", "15t", "90t"), ("0f", "25f", "30f", "225f"), ("00:00:01:05",) * 4]
+)
+def test_ttml_is_timed_in_ticks_or_frames(read_paragraphs, times):
+    cues = '<p begin="{}" end="{}">We rowed</p><p begin="{}" end="{}">Ann home.</p>'.format(*times)
+    namespaces = 'xmlns="http://www.w3.org/ns/ttml" xmlns:p="http://example.com/p"'
+    text = f'<tt {namespaces} p:tickRate="10"><body><div>{cues}</div></body></tt>'
+    assert read_paragraphs("a.xml", text) == ["We rowed Ann home."]

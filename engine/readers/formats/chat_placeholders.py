@@ -1,4 +1,4 @@
-"""Recognizes the text that WhatsApp writes in place of a message."""
+"""Recognizes the text that WhatsApp and other chat programs write in place of a message."""
 
 import re
 
@@ -15,6 +15,8 @@ _GENERATED_TEXT = re.compile(
     r"|POLL: *\n"
     r"|(?s:.*?)\u200e\d"  # Android marks a count in generated text
     r"|.{1,80} (?:updated the message timer|turned (?:on|off) disappearing messages)\."
+    r"|(?:Incoming|Outgoing|Missed) (?:\w++ )?call(?: \(.*\))?$|\(This message was deleted\)$"
+    r"|.{0,200} \((?:Media omitted.*|File Attached)\)$|(?:\*\* )?Unable to decrypt"
 )
 # Android does not mark these. A line for each language: deletions, live location, missed calls.
 _PHRASES = """\
