@@ -45,9 +45,19 @@ class SentencexAdapter:
 
     def find_ends(self, starts: Array, stops: Array) -> Array:
         """Return the token index after each sentence that ends within one of the sorted ranges."""
+        if (stops - starts).max(initial=0) > 2 * _BLOCK_TOKENS:
+            starts, stops = self._split_ranges(starts, stops)
         cuts = np.flatnonzero(np.diff(compute_offsets(stops - starts)[:-1] // _BLOCK_TOKENS)) + 1
         blocks = zip(np.split(starts, cuts), np.split(stops, cuts), strict=True)
         return np.concatenate([self._find_block_ends(*block) for block in blocks])
+
+    def _split_ranges(self, starts: Array, stops: Array) -> tuple[Array, Array]:
+        """Split the ranges after the first certain sentence end in each block, to bound memory."""
+        indices = np.flatnonzero(self._is_plain) + 2
+        indices = indices[self._classes[indices] == TokenClass.CAPITAL]
+        indices = indices[np.diff(indices // _BLOCK_TOKENS, prepend=0) > 0]
+        indices = indices[starts.searchsorted(indices) > stops.searchsorted(indices, "right")]
+        return np.sort(np.append(starts, indices)), np.sort(np.append(stops, indices))
 
     def _find_block_ends(self, starts: Array, stops: Array) -> Array:
         indices = self._select_context(concatenate_ranges(starts, stops - starts))

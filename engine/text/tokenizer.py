@@ -43,6 +43,7 @@ _PREFIX = "[$£€#@]"
 _PHRASE_SCRIPTS = "\u0e00-\u109f\u1780-\u17ff"
 _LINE_BREAK_ID, _DROPPED_ID = 0, -1
 _BATCH_CHARS = 100_000
+_SENTENCE_GAP = r"[.!?](?<=\w{4}.)\s"
 _BLOCK_CHUNKS = 4096
 
 
@@ -180,14 +181,26 @@ def _detach_emoticons(text: str) -> str:
 
 
 def _batch_paragraphs(paragraphs: Iterable[str]) -> Iterator[str]:
+    """Yield texts of about `_BATCH_CHARS`, in which a break precedes each paragraph."""
     batch, char_count = [""], 0
     for paragraph in paragraphs:
         batch.append(paragraph.replace(PARAGRAPH_BREAK, ""))
         char_count += len(paragraph)
         if char_count > _BATCH_CHARS:
-            yield f" {PARAGRAPH_BREAK} ".join(batch)
+            yield from _split_batch(f" {PARAGRAPH_BREAK} ".join(batch))
             batch, char_count = [""], 0
     yield f" {PARAGRAPH_BREAK} ".join(batch)
+
+
+def _split_batch(text: str) -> Iterator[str]:
+    """Split an oversized paragraph between sentences, since indexing needs 30 times its size."""
+    start = 0
+    while len(text) - start > 2 * _BATCH_CHARS and (
+        boundary := re.compile(_SENTENCE_GAP).search(text, start + _BATCH_CHARS)
+    ):
+        yield text[start : boundary.end()]
+        start = boundary.end()
+    yield text[start:]
 
 
 def _lex_chunks(blocks: list[str]) -> tuple[Array, str]:

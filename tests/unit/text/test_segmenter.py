@@ -1,5 +1,7 @@
 import pytest
 
+from engine.text import sentencex_adapter, tokenizer
+from engine.text.sentence_filter import remove_sentences
 from tests.support.invariants import is_balanced, normalize_text
 
 
@@ -144,3 +146,12 @@ def test_lists_posts_and_other_scripts(segment_text, language, sentences):
 def test_boundaries_do_not_drift_in_a_long_text(segment_text):
     paragraph = ["Mr. Okafor said “wait” to Zoë.", "It rained…", "We left 😂"]
     assert segment_text("\n\n".join([" ".join(paragraph)] * 5000), "en") == paragraph * 5000
+
+
+def test_oversized_paragraph_has_the_sentences_of_its_parts(monkeypatch):
+    paragraph = 'Mr. Lee rowed home. "It was late. We slept." The ferry left at noon. ' * 200
+    expected = remove_sentences([paragraph], lambda sentence: "ferry" in sentence)
+    monkeypatch.setattr(tokenizer, "_BATCH_CHARS", 500)
+    monkeypatch.setattr(sentencex_adapter, "_BLOCK_TOKENS", 100)
+    assert remove_sentences([paragraph], lambda sentence: "ferry" in sentence) == expected
+    assert expected[1] == 200
