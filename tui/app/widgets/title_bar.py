@@ -33,4 +33,4 @@ class TitleBar(Horizontal):
 def _update_label(label: Static, text: str) -> None:
     """Skip the repaint if `text` is unchanged, and the layout pass if its length is."""
     if text != (previous := str(label.content)):
-        label.update(Content(text), layout=len(text) != len(previous))
+        label.update(Content(text), layout=label.display and len(text) != len(previous))
