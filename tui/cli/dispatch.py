@@ -18,9 +18,9 @@ _POSIX_COMMANDS = frozendict(
 
 
 def dispatch_command(
-    command_line: Sequence[str], on_command: Callable[[str], None] = lambda command: None
+    command_line: Sequence[str], on_command: Callable[[], None] = lambda: None
 ) -> int:
-    """Return the exit status. `on_command` gets the command's name before it is imported."""
+    """Return the exit status. `on_command` is called before the command is imported."""
     _configure_streams()
     try:
         exit_status = _execute_command_line(command_line, on_command)
@@ -38,14 +38,14 @@ def dispatch_command(
     return exit_status
 
 
-def _execute_command_line(command_line: Sequence[str], on_command: Callable[[str], None]) -> int:
+def _execute_command_line(command_line: Sequence[str], on_command: Callable[[], None]) -> int:
     try:
         command, arguments = parse_arguments(command_line)
     except SystemExit as parser_exit:
         return int(parser_exit.code or 0)
     if command in _POSIX_COMMANDS and (sys.platform == "win32" or not hasattr(os, "fork")):
         raise VoiceError(f"{_POSIX_COMMANDS[command]} On Windows, run fast-markov in WSL.")
-    on_command(command)
+    on_command()
     return import_module(f"tui.cli.commands.{command}").run_command(arguments) or 0
 
 

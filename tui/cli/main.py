@@ -11,7 +11,7 @@ lazy from tui.cli.dispatch import dispatch_command
 _EXIT_INTERRUPTED = 130
 # Imports and indexing create many containers, and almost no reference cycles.
 _GC_THRESHOLD = 50_000
-_LAZY_PACKAGES = sys.stdlib_module_names | {"engine", "numpy", "tui"}
+_LAZY_PACKAGES = sys.stdlib_module_names | {"engine", "numpy", "rich", "textual", "tui"}
 
 
 def main() -> int:
@@ -33,13 +33,11 @@ def main() -> int:
     return exit_status
 
 
-def _enable_lazy_imports(command: str) -> None:
-    """Defer every import in `_LAZY_PACKAGES`, except in the app, where one would delay a key."""
-    if command != "app":
-        sys.set_lazy_imports_filter(
-            lambda importer, *_: (importer or "").partition(".")[0] in _LAZY_PACKAGES
-        )
-        sys.set_lazy_imports("all")
+def _enable_lazy_imports() -> None:
+    sys.set_lazy_imports_filter(
+        lambda importer, *_: (importer or "").partition(".")[0] in _LAZY_PACKAGES
+    )
+    sys.set_lazy_imports("all")
 
 
 def _handle_interrupt(signal_number: int, frame: FrameType | None) -> None:
