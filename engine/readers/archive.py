@@ -106,14 +106,8 @@ def decompress_stream(stream: BinaryIO, compression: str, size_limit: SizeLimit)
 
 def _open_stream(stream: BinaryIO, compression: str | None) -> AbstractContextManager[IO[bytes]]:
     stream.seek(0)
-    openers: dict[str | None, Any] = {
-        "gzip": gzip.open,
-        "bzip2": bz2.open,
-        "xz": lzma.open,
-        "zstd": zstd.open,
-        None: nullcontext,
-    }
-    return openers[compression](stream)
+    modules: dict[str, Any] = {"gzip": gzip, "bzip2": bz2, "xz": lzma, "zstd": zstd}
+    return modules[compression].open(stream) if compression else nullcontext(stream)
 
 
 @contextmanager

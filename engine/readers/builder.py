@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -22,6 +23,7 @@ type CompanionLoader = Callable[[str, Callable[[str], Any]], Any]
 _MAX_PROGRESS_REPORTS = 50
 
 
+@dataclass(eq=False)
 class DocumentBuilder:
     """Builds the document of one file.
 
@@ -34,19 +36,15 @@ class DocumentBuilder:
         has_messages: Set by a reader of messages, which are redacted more strictly.
     """
 
-    def __init__(
-        self,
-        name: str,
-        path: PurePosixPath,
-        content_filter: ContentFilter,
-        speaker_index: SpeakerIndex,
-        report: ProgressReporter = lambda fraction: None,
-        load_companion: CompanionLoader = lambda name, parse: None,
-        size_limit: SizeLimit | None = None,
-    ) -> None:
-        self.document, self.path, self.report = Document(name), path, report
-        self.content_filter, self.speaker_index = content_filter, speaker_index
-        self.load_companion, self.size_limit = load_companion, size_limit or SizeLimit()
+    document: Document
+    path: PurePosixPath
+    content_filter: ContentFilter
+    speaker_index: SpeakerIndex
+    report: ProgressReporter
+    load_companion: CompanionLoader
+    size_limit: SizeLimit
+
+    def __post_init__(self) -> None:
         self.used_column = self.has_messages = self.is_private = False
         self.attachment_names: set[str] = set()
         self._turns: Sequence[tuple[Speaker, Any]] = ()
@@ -86,6 +84,16 @@ class DocumentBuilder:
         if count:
             self.document.skipped[label] += count
 
+    def remove_matches(self, pattern: re.Pattern[str], text: str, label: str) -> str:
+        text, count = pattern.subn("", text)
+        self.count_skipped(label, count)
+        return text
+
+    def remove_items[T](self, test: Callable[[T], object], items: list[T], label: str) -> list[T]:
+        retained = [item for item in items if not test(item)]
+        self.count_skipped(label, len(items) - len(retained))
+        return retained
+
     def track_progress[Item](self, items: Sequence[Item]) -> Iterator[Item]:
         """Yield `items`, and report progress as they are consumed."""
         batch_size = len(items) // _MAX_PROGRESS_REPORTS + 1
@@ -113,22 +121,19 @@ class DocumentBuilder:
             if self.is_empty:
                 document.notices.append("nothing remains without its contacts, mentions and links")
                 return document
-        if self.content_filter.exclude:
-            self._exclude_sentences(list(map(re.compile, self.content_filter.exclude)))
+        for pattern in self.content_filter.exclude:
+            self.remove_sentences(re.compile(pattern).search, "excluded sentences")
         if self.is_empty:
             labels = ", ".join(document.skipped) or "punctuation"
             raise ReadError(f"it has no prose, only {labels}. Use a text with sentences")
         return document
 
-    def _exclude_sentences(self, patterns: list[re.Pattern[str]]) -> None:
-        def is_excluded(text: str) -> bool:
-            return any(pattern.search(text) for pattern in patterns)
-
+    def remove_sentences(self, test: Callable[[str], object], label: str) -> None:
         document = self.document
-        paragraphs, count = remove_sentences(document.paragraphs, is_excluded)
-        rows = [row for row in document.counts if not is_excluded(" ".join(row[1]))]
-        self.count_skipped("excluded sentences", count + len(document.counts) - len(rows))
-        document.paragraphs, document.counts = list(filter(None, paragraphs)), rows
+        paragraphs, count = remove_sentences(document.paragraphs, test)
+        self.count_skipped(label, count)
+        document.paragraphs = list(filter(None, paragraphs))
+        document.counts = self.remove_items(lambda r: test(" ".join(r[1])), document.counts, label)
 
     def _redact_document(self, selection: SpeakerSelection | None) -> None:
         document, removes_contacts = self.document, not self.content_filter.keep_contacts
@@ -138,7 +143,6 @@ class DocumentBuilder:
         document.paragraphs = redactor.redact_paragraphs(document.paragraphs)
         document.skipped += redactor.counts
         words = {*row for _, row in document.counts} if removes_contacts else set()
-        if contacts := {word for word in words if not word.isalpha() and redact_name(word) != word}:
-            rows = [row for row in document.counts if contacts.isdisjoint(row[1])]
-            self.count_skipped("rows with contacts", len(document.counts) - len(rows))
-            document.counts = rows
+        contacts = {word for word in words if not word.isalpha() and redact_name(word) != word}
+        rows, label = document.counts, "rows with contacts"
+        document.counts = self.remove_items(lambda row: contacts.intersection(row[1]), rows, label)

@@ -10,22 +10,10 @@ from engine.readers.builder import DocumentBuilder
 from engine.readers.errors import ReadError
 from engine.readers.size_limit import has_zip_suffix
 lazy from engine.readers.archive import ZipArchive
-lazy from engine.readers.formats import (
-    blogs,
-    csv,
-    docx,
-    epub,
-    html,
-    json,
-    mail,
-    markdown,
-    ngram_counts,
-    odt,
-    pdf,
-    rtf,
-    subtitles,
-    x,
-)
+
+# isort: off
+lazy from engine.readers.formats import blogs, csv, epub, html, json, mail, markdown, ngram_counts
+lazy from engine.readers.formats import office, pdf, rtf, subtitles, x
 
 type Reader[Content] = Callable[[Content, DocumentBuilder], None]
 
@@ -88,20 +76,17 @@ def detect_text_reader(name: str, text: str) -> Reader[str]:
         return json.read_json
     if file_format in (None, "markdown") and (read_chat := plain.detect_chat_reader(text)):
         return read_chat
-    if not file_format and not _HTML_START.match(text):
+    if file_format == "html" or (not file_format and _HTML_START.match(text)):
+        return html.read_html
+    if file_format in ("csv", "json"):
+        return csv.read_csv if file_format == "csv" else json.read_json
+    if not file_format:
         markup.reject_unsupported_markup(text)
-    if file_format in (None, "markdown") and not _HTML_START.match(text):
-        markup.reject_source_code(text)
-    match file_format or _detect_format(path, text):
-        case "markdown":
-            return markdown.read_markdown
-        case "html":
-            return html.read_html
-        case "csv":
-            return csv.read_csv
-        case "json":
-            return json.read_json
-    return _read_unmarked_text
+    markup.reject_source_code(text)
+    is_unknown = path.name != INPUT_FILE_NAME and path.suffix.lower() != ".txt"
+    if file_format or (is_unknown and _MARKDOWN_SYNTAX.search(text, 0, _SAMPLE_CHARS)):
+        return markdown.read_markdown
+    return csv.read_csv if is_unknown and csv.is_table(text) else _read_unmarked_text
 
 
 def detect_archive_reader(name: str, archive: ZipArchive) -> Reader[ZipArchive] | None:
@@ -109,9 +94,9 @@ def detect_archive_reader(name: str, archive: ZipArchive) -> Reader[ZipArchive] 
     if "META-INF/container.xml" in archive.members or name.lower().endswith(".epub"):
         return epub.read_epub
     if "word/document.xml" in archive.members or name.lower().endswith(".docx"):
-        return docx.read_docx
+        return office.read_docx
     if {"content.xml", "mimetype"} <= archive.members.keys() or name.lower().endswith(".odt"):
-        return odt.read_odt
+        return office.read_odt
     if "[Content_Types].xml" in archive.members or "META-INF/manifest.xml" in archive.members:
         raise ReadError("it is an unsupported office file. Save it as DOCX, CSV or text")
     return None
@@ -144,8 +129,7 @@ def is_pdf(head: bytes) -> bool:
 
 def _read_unmarked_text(text: str, builder: DocumentBuilder) -> None:
     """Posts that were saved as lines of text include manual reposts and HTML entities."""
-    text, repost_count = _REPOSTED_LINE.subn("", text) if "@" in text else (text, 0)
-    builder.count_skipped("reposts", repost_count)
+    text = builder.remove_matches(_REPOSTED_LINE, text, "reposts") if "@" in text else text
     plain.read_plain_text(markup.unescape_entities(text), builder)
 
 
@@ -157,13 +141,3 @@ def _is_mail(name: str, head: bytes) -> bool:
     head = head.removeprefix(BOM_UTF8).lstrip()
     headers = _MAIL_HEADERS.match(head)
     return bool(_MBOX_START.match(head) or (headers and _SENDER_HEADER.search(headers[0])))
-
-
-def _detect_format(path: PurePosixPath, text: str) -> str | None:
-    if _HTML_START.match(text):
-        return "html"
-    if path.name == INPUT_FILE_NAME or path.suffix.lower() == ".txt":
-        return None
-    if _MARKDOWN_SYNTAX.search(text, 0, _SAMPLE_CHARS):
-        return "markdown"
-    return "csv" if csv.is_table(text) else None

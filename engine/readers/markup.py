@@ -8,23 +8,13 @@ from engine.readers.errors import ReadError
 _SAMPLE_CHARS = 8192
 # Each pattern is structural, so prose that mentions a tag or command does not match.
 _UNSUPPORTED_MARKUP = (
-    (
-        "XML",
-        "<",
-        r"\A\s*+<(?:\?xml|!DOCTYPE|[\w:]++[^<>]*? xmlns|[\w:]++[^<>]*+>\s*+<\w[^<>]*+>\s*+<\w)",
-    ),
+    ("XML", "<", r"\A\s*+<(?:\?xml|!DOCTYPE|[\w:]++(?:[^<>]*? xmlns|(?:[^<>]*+>\s*+<\w){2}))"),
     ("LaTeX", "\\", r"^\\documentclass\b|(?:^\\(?:begin|(?:sub)*section|chapter)\*?\{(?s:.*?)){2}"),
     ("PostScript", "%!", r"\A%!PS"),
     ("vCard or iCalendar", "BEGIN:", r"\A\s*+BEGIN:V(?:CARD|CALENDAR)"),
     ("roff", ".TH", r"^\.TH .*\n(?s:.*?)^\.SH"),
-    (
-        "wiki markup",
-        "[[",
-        r"\A(?=(?s:.*?)(?:^==++[^=\n]++==|'''\w))(?=(?s:.*?)\[\[[^\[\]\n]++\]\])",
-    ),
+    ("wiki markup", "[[", r"\A(?=(?s:.*?)(?:^==++[^=\n]++==|'''\w))(?s:.*?)\[\[[^\[\]\n]++\]\]"),
     ("BBCode", "[/", r"(?i:\[(quote|url|img)[=\] ](?s:.*?)\[/\1\])"),
-    # Only a space separates each sender from the text.
-    ("a chat from LINE's desktop program", ":", r"\A\d{4}\.\d\d\.\d\d \w++\n\d\d:\d\d "),
 )
 _CODE_COMMENT = r'(?sm)(```|""").*?(?:\1|\Z)|/\*.*?(?:\*/|\Z)|^[ \t]*+(?:#(?![a-z])|//|-- ).*?$'
 _CODE_LINE = (
@@ -47,12 +37,12 @@ _ENTITY = r"&(?:[A-Za-z]{2,8}|#\d{2,7}|#x[\dA-Fa-f]{2,6});"
 def reject_unsupported_markup(text: str) -> None:
     """Raise `ReadError` if `text` is in a markup language that no reader parses."""
     sample = text[:_SAMPLE_CHARS]
+    if re.match(r"\d{4}\.\d\d\.\d\d \w++\n\d\d:\d\d ", sample):
+        raise ReadError("it is a LINE chat with no tab after each sender. Export it on a phone")
     for name, literal, pattern in _UNSUPPORTED_MARKUP:
         if literal in sample and re.search(pattern, sample, re.M):
-            raise ReadError(
-                f"it is {name}, which is not supported. Convert it to plain text, Markdown, "
-                "HTML, CSV or JSON"
-            )
+            remedy = "Convert it to plain text, Markdown, HTML, CSV or JSON"
+            raise ReadError(f"it is {name}, which is not supported. {remedy}")
 
 
 def reject_source_code(text: str) -> None:

@@ -6,34 +6,19 @@ An export is read by an allow-list, because most of its files hold private or ot
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Iterator
-from typing import NamedTuple
+from itertools import islice
 
 X_POSTS, X_LONG_POSTS, X_CIRCLE_POSTS = "tweets.js", "note-tweet.js", "twitter-circle-tweet.js"
 X_MANIFEST, SLACK_USERS, DISCORD_CHANNEL = "manifest.js", "../users.json", "channel.json"
 SUBSTACK_INDEX = "../posts.csv"
 
 
-class ServiceExport(NamedTuple):
-    """Patterns for paths relative to the root directory of an export.
-
-    Attributes:
-        service: The name in notices.
-        markers: A directory is the root of an export if each of these matches one of its paths.
-        allow_lists: The first of these that matches any path selects the files to read.
-    """
-
-    service: str
-    markers: tuple[str, ...]
-    allow_lists: tuple[str, ...]
-
-
 _X_POSTS = r"tweets?(?:-part\d+)?\.js"
 _OLD_X_POSTS = r"\d{4}_\d\d\.js"
 _SUBSTACK_POST = r"\d++\.[^/]*\.html"
-_WHATSAPP_CHAT = r"(?:_chat|[^/]*WhatsApp[ _-](?:Chat|(?:co[nm]|avec|с)[ _])[^/]*)\.txt"
-_ELEMENT_CHAT = r"export\.(?:txt|json)"
-_DISCORD_MESSAGES = r"messages\.(?:json|csv)"
+_WHATSAPP_CHAT = r"(?:_chat|[^/]*WhatsApp[\s_-](?:Chat|(?:co[nm]|avec|с)[\s_])[^/]*)\.txt"
+_TELEGRAM_MEDIA = r"(?:chats|files|photos|video_files|voice_messages|stickers)"
+_CHANNEL, _DISCORD_MESSAGES = r"(?:[^/]+/)?c?\d+/", r"messages\.(?:json|csv)"
 _SLACK_DAY = r"\d{4}-\d\d-\d\d\.json"
 _META_ACTIVITY = r"(?:your_\w+_activity/|your_activity_across_facebook/)"
 _META_CHATS = r"messages/(?:inbox|archived_threads|e2ee_cutover)/[^/]+/message_\d+"
@@ -45,49 +30,32 @@ _REDDIT_PRIVATE = (
     r"(?:messages(?:_archive)?|chat_history|drafts|ip_logs|statistics|user_preferences"
     r"|(?:comment|post|message)_(?:headers|votes))\.csv"
 )
+# A service, markers and allow-lists. Spaces separate patterns, which are relative to the export's
+# root: a directory where each marker matches a path. The first allow-list with a match applies.
 _EXPORTS = (
-    ServiceExport("X", (rf"data/(?:{_X_POSTS}|direct-messages\.js)",), (rf"data/{_X_POSTS}",)),
-    ServiceExport("X", (_X_POSTS, r"(?:manifest|account|direct-messages|like)\.js"), (_X_POSTS,)),
-    ServiceExport("X", (rf"data/js/tweets/{_OLD_X_POSTS}",), (rf"data/js/tweets/{_OLD_X_POSTS}",)),
-    ServiceExport("Medium", (r"profile/profile\.html", r"posts/.*"), (r"posts/[^/]+\.html",)),
-    ServiceExport("Substack", (rf"posts/{_SUBSTACK_POST}", r"posts\.csv"), (r"posts/[^/]+\.html",)),
-    ServiceExport("Signal", (r"chat\.md", r"data\.json|index\.html|media/.*"), (r"chat\.md",)),
-    ServiceExport("Signal", (r"[^/]+/chat\.md", r"style\.css"), (r"[^/]+/chat\.md",)),
-    ServiceExport("iMessage", (r"attachments/\d+/[^/]+", r"[^/]+\.txt"), (r"[^/]+\.txt",)),
-    ServiceExport("Element", (_ELEMENT_CHAT, r"(?:files|images|videos)/.*"), (_ELEMENT_CHAT,)),
-    ServiceExport(
-        "Mastodon", (r"outbox\.json", r"(?:actor|likes|bookmarks)\.json"), (r"outbox\.json",)
-    ),
-    ServiceExport("WhatsApp", (r"_chat\.txt",), (_WHATSAPP_CHAT,)),
-    ServiceExport(
-        "Discord",
-        (r"(?:[^/]+/)?c?\d+/channel\.json|account/user\.json",),
-        (rf"(?:[^/]+/)?c?\d+/{_DISCORD_MESSAGES}",),
-    ),
-    ServiceExport("Discord", (r"channel\.json", _DISCORD_MESSAGES), (_DISCORD_MESSAGES,)),
-    ServiceExport(
-        "Slack", (r"(?:users|channels)\.json", rf"[^/]+/{_SLACK_DAY}"), (rf"[^/]+/{_SLACK_DAY}",)
-    ),
-    ServiceExport(
-        "Reddit", (r"(?:comments|posts)\.csv", _REDDIT_PRIVATE), (r"(?:comments|posts)\.csv",)
-    ),
-    ServiceExport(
+    ("X", rf"data/(?:{_X_POSTS}|direct-messages\.js)", rf"data/{_X_POSTS}"),
+    ("X", rf"{_X_POSTS} (?:manifest|account|direct-messages|like)\.js", _X_POSTS),
+    ("X", rf"data/js/tweets/{_OLD_X_POSTS}", rf"data/js/tweets/{_OLD_X_POSTS}"),
+    ("Medium", r"profile/profile\.html posts/.*", r"posts/[^/]+\.html"),
+    ("Substack", rf"posts/{_SUBSTACK_POST} posts\.csv", r"posts/[^/]+\.html"),
+    ("Signal", r"chat\.md data\.json|index\.html|media/.*", r"chat\.md"),
+    ("Signal", r"[^/]+/chat\.md style\.css", r"[^/]+/chat\.md"),
+    ("iMessage", r"attachments/\d+/[^/]+ [^/]+\.txt", r"[^/]+\.txt"),
+    ("Element", r"export\.(?:txt|json) (?:files|images|videos)/.*", r"export\.(?:txt|json)"),
+    ("Mastodon", r"outbox\.json (?:actor|likes|bookmarks)\.json", r"outbox\.json"),
+    ("WhatsApp", r"_chat\.txt", _WHATSAPP_CHAT),
+    ("Discord", rf"{_CHANNEL}channel\.json|account/user\.json", _CHANNEL + _DISCORD_MESSAGES),
+    ("Discord", rf"channel\.json {_DISCORD_MESSAGES}", _DISCORD_MESSAGES),
+    ("Slack", rf"(?:users|channels)\.json [^/]+/{_SLACK_DAY}", rf"[^/]+/{_SLACK_DAY}"),
+    ("Reddit", rf"(?:comments|posts)\.csv {_REDDIT_PRIVATE}", r"(?:comments|posts)\.csv"),
+    (
         "Facebook or Instagram JSON",
-        (rf"{_META_ACTIVITY}[^/]+/[^/]+|{_META_ACTIVITY}?(?:{_META_POSTS}|{_META_CHATS}\.\w+)",),
-        (rf"{_META_ACTIVITY}?(?:{_META_POSTS})", rf"{_META_ACTIVITY}?{_META_CHATS}\.json"),
+        rf"{_META_ACTIVITY}[^/]+/[^/]+|{_META_ACTIVITY}?(?:{_META_POSTS}|{_META_CHATS}\.\w+)",
+        rf"{_META_ACTIVITY}?(?:{_META_POSTS}) {_META_ACTIVITY}?{_META_CHATS}\.json",
     ),
-    ServiceExport(
-        "Facebook or Instagram JSON", (r"message_1\.(?:json|html)",), (r"message_\d+\.json",)
-    ),
-    ServiceExport(
-        "Telegram",
-        (
-            r"result\.json",
-            r"(?:chats|files|photos|video_files|voice_messages|stickers)/[^/]+(?:/[^/]+/[^/]+)?",
-        ),
-        (r"result\.json",),
-    ),
-    ServiceExport("Telegram JSON", (r"messages\.html", r"css/style\.css"), ()),
+    ("Facebook or Instagram JSON", r"message_1\.(?:json|html)", r"message_\d+\.json"),
+    ("Telegram", rf"result\.json {_TELEGRAM_MEDIA}/[^/]+(?:/[^/]+/[^/]+)?", r"result\.json"),
+    ("Telegram JSON", r"messages\.html css/style\.css", ""),
 )
 _MAIN_FILE = re.compile(rf"{_X_POSTS}|{_OLD_X_POSTS}|outbox\.json|{_WHATSAPP_CHAT}", re.I)
 _COMPANIONS = (
@@ -110,47 +78,30 @@ def get_companion_names(file_name: str) -> tuple[str, ...]:
 
 def apply_allow_lists(paths: list[str]) -> tuple[list[str], dict[tuple[str, str], list[str]]]:
     """Return the `paths` that may be read, and the others by their export's root and service."""
-    exports_by_root = _find_exports(paths)
-    members = defaultdict(list)
+    exports_by_root, members, excluded = defaultdict(list), defaultdict(list), {}
+    for service, markers, allow_lists in _EXPORTS:
+        for root in _find_roots(markers.split(), paths):
+            exports_by_root[root].append((service, allow_lists.split()))
     for path in paths if exports_by_root else ():
-        roots = (root for root in _list_roots(path) if root in exports_by_root)
-        if (root := next(roots, None)) is not None:
+        prefixes = ("", *(path[: match.end()] for match in re.finditer("/", path)))
+        for root in islice(filter(exports_by_root.__contains__, prefixes), 1):
             members[root].append(path)
-    excluded = {}
     for root, member_paths in members.items():
         exports = exports_by_root[root]
-        allowed = {*_select_allowed(export, root, member_paths) for export in exports}
+        allowed = {*_select_allowed(allow_lists, root, member_paths) for _, allow_lists in exports}
         if others := [path for path in member_paths if path not in allowed]:
-            excluded[root, exports[0].service] = others
+            excluded[root, exports[0][0]] = others
     excluded_paths = {*others for others in excluded.values()}
     return [path for path in paths if path not in excluded_paths], excluded
 
 
-def _find_exports(paths: list[str]) -> dict[str, list[ServiceExport]]:
-    exports_by_root = defaultdict(list)
-    for export in _EXPORTS:
-        roots = _find_roots(export.markers[0], paths)
-        for marker in export.markers[1:] if roots else ():
-            roots &= _find_roots(marker, paths)
-        for root in roots:
-            exports_by_root[root].append(export)
-    return exports_by_root
+def _find_roots(markers: list[str], paths: list[str]) -> set[str]:
+    pattern = re.compile(rf"((?:[^/]*+/)*?)(?:{markers[0]})", re.I)
+    roots = {match[1] for path in paths if (match := pattern.fullmatch(path))}
+    return roots & _find_roots(markers[1:], paths) if roots and markers[1:] else roots
 
 
-def _find_roots(marker: str, paths: list[str]) -> set[str]:
-    pattern = re.compile(rf"((?:[^/]*+/)*?)(?:{marker})", re.I)
-    return {match[1] for path in paths if (match := pattern.fullmatch(path))}
-
-
-def _list_roots(path: str) -> Iterator[str]:
-    """Yield the directory prefixes of `path`, outermost first."""
-    yield ""
-    yield from (path[: match.end()] for match in re.finditer("/", path))
-
-
-def _select_allowed(export: ServiceExport, root: str, paths: list[str]) -> list[str]:
-    for allow_list in export.allow_lists:
-        pattern = re.compile(allow_list, re.I)
-        if allowed := [path for path in paths if pattern.fullmatch(path, len(root))]:
-            return allowed
-    return []
+def _select_allowed(allow_lists: list[str], root: str, paths: list[str]) -> list[str]:
+    patterns = (re.compile(allow_list, re.I) for allow_list in allow_lists)
+    matches = ([path for path in paths if each.fullmatch(path, len(root))] for each in patterns)
+    return next(filter(None, matches), [])

@@ -15,7 +15,7 @@ from engine.common.sanitize import sanitize_text
 from engine.readers import detection
 from engine.readers.builder import CompanionLoader, DocumentBuilder, ProgressReporter
 from engine.readers.decoding import decode_text
-from engine.readers.document import ContentFilter, ReadResult
+from engine.readers.document import ContentFilter, Document, ReadResult
 from engine.readers.errors import ReadError, describe_error
 from engine.readers.listing import list_files, locate_companion
 from engine.readers.redaction import redact_name
@@ -136,7 +136,13 @@ class SourceReader:
                 path = path.with_suffix("") if path.suffix else path
         stream.seek(0)
         builder = DocumentBuilder(
-            name, path, self._filter, self._speaker_index, report, load_companion, size_limit
+            Document(name),
+            path,
+            self._filter,
+            self._speaker_index,
+            report,
+            load_companion,
+            size_limit,
         )
         archive: ZipArchive | TarArchive
         if detection.is_zip(path.name, head):
@@ -149,9 +155,8 @@ class SourceReader:
             archive = TarArchive(stream, compression, size_limit)
         else:
             # A PDF is mostly fonts and images, so its reader counts the text.
-            count_bytes = (
-                size_limit.check_size if detection.is_pdf(head) else size_limit.consume_bytes
-            )
+            is_pdf = detection.is_pdf(head)
+            count_bytes = size_limit.check_size if is_pdf else size_limit.consume_bytes
             count_bytes(0 if is_member else byte_count)
             if read_data := detection.detect_binary_reader(path.name, head):
                 read_data(stream.read(), builder)
@@ -214,9 +219,7 @@ class SourceReader:
             raise ReadError(t"it has no file with prose. {remedy}{self._summarize_skipped()}")
         result.notices = [f"{ReadError(notice)}." for notice in self._list_skipped()]
         for document in result.documents:
-            result.notices += [
-                f"{self._redact(document.name)}: {text}." for text in document.notices
-            ]
+            result.notices += (f"{self._redact(document.name)}: {n}." for n in document.notices)
         result.speakers = self._speaker_index.count_speaker_turns()
         self._report(1.0)
         return result

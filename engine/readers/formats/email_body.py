@@ -11,19 +11,12 @@ _WROTE = (
 )
 _DATE_AND_TIME = r"(?=.{0,60}\d[:.]\d\d)(?=.{0,60}(?<!\d)(?:19|20)\d\d(?!\d))"
 # A reply header, in any language or style, has several of these. Prose seldom has three.
-_ATTRIBUTION_FEATURES = tuple(
-    map(
-        re.compile,
-        (
-            r"\d[:h]\d\d|\d\.\d\d\b(?!\.\d)",  # a time
-            r"(?<!\d)(?:19|20)\d\d(?!\d)|\d[./-]\d\d?[./-]\d|^(?:On|Am|Le|El|Il|Op)\b.{0,30}\d",
-            r"\w@\w",
-            r"@[\w.-]++ ?[>)\]]",  # in brackets, an address counts twice
-            _WROTE,
-            rf"^\W*+(?:[A-ZÀ-Þ][\w.'’-]*+,? ){{1,4}}{_WROTE}\W*+$",  # only a name precedes it
-            r"[:：]$|^[-=_>*]{2}",  # it introduces or separates
-        ),
-    )
+_ATTRIBUTION_FEATURES = (
+    r"\d[:h]\d\d|\d\.\d\d\b(?!\.\d)",  # a time
+    r"(?<!\d)(?:19|20)\d\d(?!\d)|\d[./-]\d\d?[./-]\d|^(?:On|Am|Le|El|Il|Op)\b.{0,30}\d",  # a date
+    *(r"\w@\w", r"@[\w.-]++ ?[>)\]]"),  # an address, which counts twice in brackets
+    *(_WROTE, rf"^\W*+(?:[A-ZÀ-Þ][\w.'’-]*+,? ){{1,4}}{_WROTE}\W*+$"),  # twice after only a name
+    r"[:：]$|^[-=_>*]{2}",  # it introduces or separates
 )
 _MIN_ATTRIBUTION_FEATURES, _MIN_FEATURES_ABOVE_QUOTATION = 3, 2
 # Up to three lines that end in a colon, or else one line. GroupWise prefixes it with ">>>".
@@ -76,14 +69,11 @@ _MAX_SIGNATURE_LINES = 8
 
 def extract_sender_text(body: str, builder: DocumentBuilder) -> str:
     """Return `body` without greeting, quoted replies, forwarded mail and signature."""
-    body = f"\n{body}"
-    body = _truncate_body(_THREAD_HISTORY.search(body), body, "quoted replies", builder)
-    body = _remove_attributions(body, builder)
-    body, quotation_count = _QUOTED_LINES.subn("\n", body)
+    body = _truncate_body(_THREAD_HISTORY, f"\n{body}", "quoted replies", builder)
+    body, quotation_count = _QUOTED_LINES.subn("\n", _remove_attributions(body, builder))
     builder.count_skipped("quoted replies", quotation_count)
-    body = _truncate_body(_SIGNATURE.search(body), body, "signatures", builder)
-    body, greeting_count = _GREETING.subn("", body)
-    builder.count_skipped("greetings", greeting_count)
+    body = _truncate_body(_SIGNATURE, body, "signatures", builder)
+    body = builder.remove_matches(_GREETING, body, "greetings")
     return "\n\n".join(_remove_sign_off(part, builder) for part in _POSTSCRIPT.split(body))
 
 
@@ -94,7 +84,7 @@ def _remove_attributions(body: str, builder: DocumentBuilder) -> str:
         header = " ".join(match[1].split())
         if match.start() < offset or ends_sentence(header):
             continue
-        feature_count = sum(bool(feature.search(header)) for feature in _ATTRIBUTION_FEATURES)
+        feature_count = sum(bool(re.search(feature, header)) for feature in _ATTRIBUTION_FEATURES)
         has_prefix = body[match.end(1) : match.end(1) + 100].lstrip().startswith(">")
         min_count = _MIN_FEATURES_ABOVE_QUOTATION if has_prefix else _MIN_ATTRIBUTION_FEATURES
         if feature_count >= min_count:
@@ -106,22 +96,16 @@ def _remove_attributions(body: str, builder: DocumentBuilder) -> str:
     return "\n".join([*parts, body[offset:]])
 
 
-def _truncate_body(
-    match: re.Match[str] | None, body: str, label: str, builder: DocumentBuilder
-) -> str:
-    if match is None:
-        return body
-    builder.count_skipped(label)
-    return body[: match.start()]
+def _truncate_body(start: re.Pattern[str], body: str, label: str, builder: DocumentBuilder) -> str:
+    body, *remainder = start.split(body, 1)
+    builder.count_skipped(label, bool(remainder))
+    return body
 
 
 def _remove_sign_off(body: str, builder: DocumentBuilder) -> str:
     lines = [line.strip() for line in body.rstrip().split("\n")]
-    start = _find_sign_off(lines)
-    if start is None:
-        return body
-    builder.count_skipped("signatures")
-    return "\n".join(lines[:start])
+    builder.count_skipped("signatures", (start := _find_sign_off(lines)) is not None)
+    return body if start is None else "\n".join(lines[:start])
 
 
 def _find_sign_off(lines: list[str]) -> int | None:
@@ -137,11 +121,6 @@ def _find_sign_off(lines: list[str]) -> int | None:
             return index
         if len(line) > 70 or (ends_sentence(line) and not is_title_case(line)):
             break
-        if (
-            follows_blank
-            and name_index is None
-            and is_title_case(line)
-            and not ends_with_punctuation(line)
-        ):
-            name_index = index
+        is_name = follows_blank and is_title_case(line) and not ends_with_punctuation(line)
+        name_index = name_index or (index if is_name else None)
     return name_index

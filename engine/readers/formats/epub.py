@@ -28,10 +28,8 @@ def read_epub(archive: ZipArchive, builder: DocumentBuilder) -> None:
         if {unquote(reference.get("URI", "")) for reference in references}.intersection(chapters):
             raise ReadError("it is encrypted by DRM. Use a copy without DRM")
     encoding = builder.content_filter.encoding
-    pages = (
-        decode_text(archive.read_member(path), encoding)
-        for path in builder.track_progress(chapters)
-    )
+    paths = builder.track_progress(chapters)
+    pages = (decode_text(archive.read_member(path), encoding) for path in paths)
     texts = (extract_page_text(page, builder, {_SKIP_LABEL: _SKIP_SELECTOR}) for page in pages)
     read_plain_text("\n\n".join(texts), builder, from_markup=True)
 
@@ -44,11 +42,8 @@ def _list_chapters(archive: ZipArchive, builder: DocumentBuilder) -> list[str]:
     opf = archive.parse_xml(opf_path)
     manifest = {item.get("id"): item for item in opf.iterfind("{*}manifest/{*}item")}
     # An href with a #fragment matches no item, since its page may also contain chapters.
-    skipped_hrefs = {
-        reference.get("href")
-        for reference in opf.iterfind("{*}guide/{*}reference")
-        if reference.get("type") in _SKIPPED_PAGES
-    }
+    references = opf.iterfind("{*}guide/{*}reference")
+    skipped_hrefs = {each.get("href") for each in references if each.get("type") in _SKIPPED_PAGES}
     chapters = []
     for entry in opf.iterfind("{*}spine/{*}itemref"):
         item = manifest.get(entry.get("idref"))

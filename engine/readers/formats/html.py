@@ -35,12 +35,9 @@ _SKIPPED_SELECTORS = {
     ".subscription-widget-wrap, .subscription-widget-wrap-editor, .graf--mixtapeEmbed, "
     ".kg-bookmark-card, .kg-signup-card, .kg-button-card, .wp-block-embed",
     "code blocks": "pre",
-    "captions and notes": "figcaption, caption, .caption, [data-field=subtitle], "
-    + ", ".join(
-        f".{name}, #{name}, [role=doc-{name}], [epub\\:type~={name}]"
-        for kind in ("foot", "end", "rear")
-        for name in (f"{kind}note", f"{kind}notes")
-    ),
+    "captions and notes": "figcaption, caption, .caption, [data-field=subtitle], .footnote, "
+    ".footnotes, .endnote, .endnotes, #footnotes, #endnotes, [role=doc-footnote], "
+    "[role^=doc-endnote], [epub\\:type*=footnote], [epub\\:type*=endnote], [epub\\:type*=rearnote]",
 }
 _COMMENT_CANDIDATES = (
     "[class*=comment i], [id*=comment i], [itemprop=comment], [itemtype$=Comment], "
@@ -85,7 +82,8 @@ def read_html(page: str, builder: DocumentBuilder) -> None:
     name = builder.path.name
     has_index = SUBSTACK_INDEX in get_companion_names(name)
     skipped_ids = has_index and builder.load_companion(SUBSTACK_INDEX, _list_unpublished_posts)
-    if name.startswith("draft_") or name.removesuffix(".html") in (skipped_ids or ()):
+    is_medium_draft = name.startswith("draft_") and "posts" in builder.path.parts
+    if is_medium_draft or name.removesuffix(".html") in (skipped_ids or ()):
         raise ReadError(_DRAFT_REASON)
     text = extract_page_text(remove_template_code(page), builder, {})
     read_plain_text(text, builder, from_markup=True)
@@ -109,10 +107,9 @@ def extract_page_text(
         _label_speech(cell)
     for label, selector in [*extra_selectors.items(), *_SKIPPED_SELECTORS.items()]:
         _remove_nodes(tree.css(selector), label, builder)
-    links = [*filter(_is_menu_item, tree.css("li"))]
-    _remove_nodes(links, "navigation blocks", builder)
+    _remove_nodes([*filter(_is_menu_item, tree.css("li"))], "navigation blocks", builder)
     _remove_nodes([*filter(_is_skip_link, tree.css("a[href*='#']"))], "navigation blocks", builder)
-    _remove_nodes([cell for cell in tree.css("td") if _is_data_cell(cell)], "table cells", builder)
+    _remove_nodes([*filter(_is_data_cell, tree.css("td"))], "table cells", builder)
     return _flatten_tree(tree)
 
 

@@ -35,14 +35,11 @@ _RECIPIENT_HEADERS = (b"delivered-to", b"x-original-to", b"envelope-to", b"x-del
 _COMPLETE_TEXT = re.compile(rf".*(?:[{TERMINATORS}][\"'”’)]?(?=\s|\Z)|\n\n)|", re.S)
 _ESCAPED_FROM = re.compile(r"^>(?=From )", re.M)
 _FLOWED_BREAK = re.compile(r"^(?!>|-- $)(.*) \n(?!>|-- $)", re.M)
-_SKIPPED_SELECTORS = frozendict(
-    {
-        "quoted replies": "blockquote, .gmail_quote, .gmail_attr, .yahoo_quoted, "
-        ".moz-cite-prefix, .moz-forward-container, .protonmail_quote, "
-        "#divRplyFwdMsg, #divRplyFwdMsg ~ *",
-        "signatures": ".gmail_signature, .moz-signature, #Signature",
-    }
-)
+_SKIPPED_SELECTORS = {
+    "quoted replies": "blockquote, .gmail_quote, .gmail_attr, .yahoo_quoted, .moz-cite-prefix, "
+    ".moz-forward-container, .protonmail_quote, #divRplyFwdMsg, #divRplyFwdMsg ~ *",
+    "signatures": ".gmail_signature, .moz-signature, #Signature",
+}
 
 
 def read_mail(data: bytes, builder: DocumentBuilder) -> None:
@@ -59,9 +56,8 @@ def read_mail(data: bytes, builder: DocumentBuilder) -> None:
         headers = _scan_headers(message)
         sender = _parse_address(headers.get(b"from", b""))
         labels = _parse_labels(headers.get(b"x-gmail-labels") or headers.get(b"x-folder", b""))
-        if mailboxes.has_discarded_flag(headers) or any(
-            map(mailboxes.is_discarded_mailbox, labels)
-        ):
+        has_label = any(map(mailboxes.is_discarded_mailbox, labels))
+        if has_label or mailboxes.has_discarded_flag(headers):
             builder.count_skipped("drafts, spam and trash")
             continue
         turns.append((sender, message))
@@ -134,9 +130,7 @@ def _decode_header(text: str) -> str:
     return text
 
 
-def _read_message(
-    truncated_message: bytes | None, message: bytes, builder: DocumentBuilder
-) -> None:
+def _read_message(truncated: bytes | None, message: bytes, builder: DocumentBuilder) -> None:
     try:
         parts = _find_text_parts(message_from_bytes(message), builder)
         bodies = [_decode_part(part, builder) for part in parts]
@@ -144,14 +138,12 @@ def _read_message(
         builder.count_skipped("damaged messages")
         return
     builder.count_skipped("messages without text", not bodies)
-    if bodies and message is truncated_message and (complete := _COMPLETE_TEXT.match(bodies[-1])):
+    if bodies and message is truncated and (complete := _COMPLETE_TEXT.match(bodies[-1])):
         bodies[-1] = complete[0]
     for body in bodies:
         text = annotations.remove_annotations(extract_sender_text(body, builder), builder)
         paragraphs = [paragraph.replace("\n", " ") for paragraph in layout.split_paragraphs(text)]
-        prose = [paragraph for paragraph in paragraphs if not headings.is_heading(paragraph)]
-        builder.count_skipped("headings", len(paragraphs) - len(prose))
-        builder.add_message(prose)
+        builder.add_message(builder.remove_items(headings.is_heading, paragraphs, "headings"))
 
 
 def _find_text_parts(part: Message, builder: DocumentBuilder) -> list[Message]:

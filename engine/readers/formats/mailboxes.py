@@ -41,25 +41,19 @@ _DECORATION = re.compile(
     r"^(?:\[(?:gmail|google mail)\]|inbox)?[./\\]?|(?: ?\(?\d+\)?)?(?:\.(?:mbox|mbx|sbd|zip))?$"
 )
 _MODIFIED_UTF7 = re.compile(r"&([A-Za-z\d+,]{3,}+)-")
-_DISCARDED, _SENT = (
-    re.compile(names.replace("\n", "|")) for names in (_DISCARDED_NAMES, _SENT_NAMES)
-)
+_DISCARDED, _SENT = (re.compile(x.replace("\n", "|")) for x in (_DISCARDED_NAMES, _SENT_NAMES))
 
 _MAILDIR_TRASH_FLAG = re.compile(r"[:;!]2,[A-S]*[DT][A-Za-z]*$")
 # Headers in which a mail program or server records its verdict, in any language.
-_DISCARDED_FLAGS = frozendict(
-    (name.encode(), re.compile(pattern, re.I))
-    for names, pattern in (
-        ("x-spam x-spam-flag x-spam-status", rb"^(?:yes|true)"),
-        ("x-status", rb"(?-i:D)"),
-        ("x-mozilla-status", rb"^[\da-f]{3}[89a-f]"),
-        ("x-mozilla-status2", rb"^[\da-f]{2}[2367abef]"),
-        ("x-keywords x-mozilla-keys", rb"(?<![\w-])junk\b"),
-        ("x-apple-action x-apple-movetofolder", rb"^junk"),
-        ("x-microsoft-antispam-mailbox-delivery", rb"\bdest:J"),
-    )
-    for name in names.split()
-)
+_DISCARDED_FLAGS = {
+    **dict.fromkeys((b"x-spam", b"x-spam-flag", b"x-spam-status"), rb"^(?:yes|true)"),
+    **dict.fromkeys((b"x-keywords", b"x-mozilla-keys"), rb"(?<![\w-])junk\b"),
+    **dict.fromkeys((b"x-apple-action", b"x-apple-movetofolder"), rb"^junk"),
+    b"x-status": rb"(?-i:D)",
+    b"x-mozilla-status": rb"^[\da-f]{3}[89a-f]",
+    b"x-mozilla-status2": rb"^[\da-f]{2}[2367abef]",
+    b"x-microsoft-antispam-mailbox-delivery": rb"\bdest:J",
+}
 
 
 def is_discarded_mailbox(name: str) -> bool:
@@ -73,7 +67,7 @@ def is_sent_mailbox(name: str) -> bool:
 
 def has_discarded_flag(headers: Mapping[bytes, bytes]) -> bool:
     names = filter(headers.__contains__, _DISCARDED_FLAGS)
-    return any(_DISCARDED_FLAGS[name].search(headers[name]) for name in names)
+    return any(re.search(_DISCARDED_FLAGS[name], headers[name], re.I) for name in names)
 
 
 @lru_cache(maxsize=1024)

@@ -3,6 +3,7 @@
 import re
 
 import pyromark
+from pyromark import Options
 
 from engine.readers.builder import DocumentBuilder
 from engine.readers.errors import ReadError
@@ -25,11 +26,7 @@ _EXTENSION_SYNTAX = (
     re.compile(r"\n(?:import .{1,200} from ['\"].*|export (?:const|default) .*[{;])$", re.M),  # MDX
 )
 _WIKI_LINK = re.compile(r"\[\[(?:[^\[\]|]*\|)?([^\[\]|]*)\]\]")
-_OPTIONS = (
-    pyromark.Options.ENABLE_TABLES
-    | pyromark.Options.ENABLE_STRIKETHROUGH
-    | pyromark.Options.ENABLE_TASKLISTS
-)
+_OPTIONS = Options.ENABLE_TABLES | Options.ENABLE_STRIKETHROUGH | Options.ENABLE_TASKLISTS
 _INLINE_CONTENT = re.compile(r"<(?:p|li)>(?:[^<]++|<(?!/?(?:p|li|[ou]l|pre|blockquote)\b))*+")
 _TAG = re.compile(r"<[^<>]*+>")
 _SOFT_BREAK = re.compile(r"(?<!/>)\n(?![^<>]{0,200}+>)")
@@ -40,16 +37,14 @@ def read_markdown(text: str, builder: DocumentBuilder) -> None:
     is_draft = "_drafts" in builder.path.parts or (front_matter and _DRAFT.search(front_matter[0]))
     if is_draft and len(builder.path.parts) > 1:
         raise ReadError("it is a draft. To read it, name that file")
-    text, block_count = _FRONT_MATTER.subn("", text)
-    builder.count_skipped("blocks of front matter", block_count)
+    text = builder.remove_matches(_FRONT_MATTER, text, "blocks of front matter")
     text = remove_template_code(f"\n{text}")
     for pattern in _EXTENSION_SYNTAX:
         text = pattern.sub("", text)
     page = pyromark.html(_WIKI_LINK.sub(r"\1", text), options=_OPTIONS)
     page = _INLINE_CONTENT.sub(_mark_line_breaks, page)
-    read_plain_text(
-        extract_page_text(page, builder, {"tables": "table"}), builder, from_markup=True
-    )
+    text = extract_page_text(page, builder, {"tables": "table"})
+    read_plain_text(text, builder, from_markup=True)
 
 
 def _mark_line_breaks(match: re.Match[str]) -> str:

@@ -58,14 +58,8 @@ def _remove_quoted_text(text: str, builder: DocumentBuilder) -> str:
     if _COMMAND.match(text) or (builder.is_private and _CHAT_COMMAND.match(text)):
         builder.count_skipped("bot commands")
         return ""
-    for character, label, pattern in (
-        ("@", "reposts", _REPOST),
-        (">", "quoted replies", _QUOTATION),
-    ):
-        if character in text:
-            text, count = pattern.subn("", text)
-            builder.count_skipped(label, count)
-    return text
+    text = builder.remove_matches(_REPOST, text, "reposts") if "@" in text else text
+    return builder.remove_matches(_QUOTATION, text, "quoted replies") if ">" in text else text
 
 
 def _clean_message(text: str, builder: DocumentBuilder) -> str:

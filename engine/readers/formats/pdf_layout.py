@@ -40,9 +40,8 @@ def build_paragraphs(pages: list[list[Line]], builder: DocumentBuilder) -> list[
     for line in [*page for page in pages]:
         sizes[round(line.font_size, 1)] += len(line.text)
     [(body_size, _)] = sizes.most_common(1)
-    pages = [
-        _remove_footnotes(p, body_size, builder) for p in _remove_running_heads(pages, builder)
-    ]
+    pages = _remove_running_heads(pages, builder)
+    pages = [_remove_footnotes(page, body_size, builder) for page in pages]
     gaps = [*(a.baseline - b.baseline for a, b in pairwise(page)) for page in pages]
     # The lower quartile, because paragraphs of one or two lines have as many wider gaps.
     spacing = _compute_quantile([gap for gap in gaps if gap > body_size / 2], 0.25)
@@ -90,9 +89,8 @@ def _remove_running_heads(pages: list[list[Line]], builder: DocumentBuilder) -> 
     repeated_counts = Counter(round(e.baseline) for lines in edges for e in lines if is_repeated(e))
 
     def is_running_head(line: Line) -> bool:
-        if is_repeated(line) or (
-            _PAGE_NUMBER.fullmatch(line.text) and not ends_sentence(line.text)
-        ):
+        is_page_number = _PAGE_NUMBER.fullmatch(line.text) and not ends_sentence(line.text)
+        if is_page_number or is_repeated(line):
             return True
         # The head of a one-page section occurs once, at the height of the others.
         height = round(line.baseline)
@@ -100,11 +98,8 @@ def _remove_running_heads(pages: list[list[Line]], builder: DocumentBuilder) -> 
         return is_at_head_height and bool(_NUMBERED_EDGE.search(line.text))
 
     heads = [set(filter(is_running_head, lines)) for lines in edges]
-    builder.count_skipped("running heads and page numbers", sum(map(len, heads)))
-    return [
-        [line for line in page if line not in page_heads]
-        for page, page_heads in zip(pages, heads, strict=True)
-    ]
+    pairs, label = zip(heads, pages, strict=True), "running heads and page numbers"
+    return [builder.remove_items(lines.__contains__, page, label) for lines, page in pairs]
 
 
 def _find_edge_lines(page: list[Line]) -> set[Line]:
@@ -124,14 +119,9 @@ def _remove_footnotes(page: list[Line], body_size: float, builder: DocumentBuild
     if 3 * len(body) < len(page) or not body:
         return page
     bottom = min(line.baseline for line in body)
-    retained = [
-        line
-        for line in page
-        if line.font_size * _MAX_SIZE_RATIO >= body_size
-        or (line.baseline >= bottom and any(map(str.isalpha, line.text)))
-    ]
-    builder.count_skipped("captions and notes", len(page) - len(retained))
-    return retained
+    small_lines = set(page).difference(body)
+    notes = {e for e in small_lines if e.baseline < bottom or not any(map(str.isalpha, e.text))}
+    return builder.remove_items(notes.__contains__, page, "captions and notes")
 
 
 def _starts_paragraph(above: Line, line: Line, width: float, spacing: float) -> bool:

@@ -104,17 +104,10 @@ _MASTODON_API = RecordFormat(
     },
     read_html_post,
 )
-_BLUESKY_RECORDS = (
-    "record.",
-    "value.",
-    "commit.record.",
-    "",
-    "post.record.",
-    "feed.0.post.record.",
-)
+_BLUESKY_PATHS = ("record.", "value.", "commit.record.", "post.record.", "feed.0.post.record.", "")
 _BLUESKY = RecordFormat(
-    " or ".join(f"{path}$type=app.bsky.feed.post" for path in _BLUESKY_RECORDS),
-    " ".join(f"{path}text" for path in _BLUESKY_RECORDS),
+    " or ".join(f"{path}$type=app.bsky.feed.post" for path in _BLUESKY_PATHS),
+    " ".join(f"{path}text" for path in _BLUESKY_PATHS),
     "author.displayName",
     "author.handle",
     {

@@ -25,13 +25,9 @@ def read_rtf(data: bytes, builder: DocumentBuilder) -> None:
     text = text.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
     lines = _LINK_TARGET.sub("", text).splitlines()
     # striprtf ends each table cell with "|".
-    prose = [
-        line.removesuffix("|")
-        for line in lines
-        if not (line.endswith("|") and heuristics.is_data_cell(line[:-1]))
-    ]
-    builder.count_skipped("table cells", len(lines) - len(prose))
-    read_plain_text("\n\n".join(prose), builder)
+    cells = {line for line in lines if line.endswith("|") and heuristics.is_data_cell(line[:-1])}
+    prose = builder.remove_items(cells.__contains__, lines, "table cells")
+    read_plain_text("\n\n".join(line.removesuffix("|") for line in prose), builder)
 
 
 def _remove_hidden_text(source: str) -> str:

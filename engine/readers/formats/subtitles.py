@@ -13,6 +13,7 @@ lazy import pysubs2
 from engine.readers.builder import DocumentBuilder
 from engine.readers.errors import ReadError
 from engine.readers.plain import annotations, heuristics
+from engine.readers.plain.heuristics import INNER_SENTENCE_END, ends_sentence
 from engine.readers.speakers import Speaker
 
 _SBV_START = re.compile(r"\s*+\d++:\d\d:\d\d\.\d++,")
@@ -65,10 +66,8 @@ def read_subtitles(text: str, builder: DocumentBuilder) -> None:
         raise ReadError("it is not a valid subtitle file: its tags are not closed. Save it again")
     lines = list(_extract_lines(_parse_cues(text.lstrip()), builder))
     # Automatic captions have no punctuation, so their lines are the only boundaries.
-    sentence_count = sum(
-        heuristics.ends_sentence(line.text) or bool(heuristics.INNER_SENTENCE_END.search(line.text))
-        for line in lines
-    )
+    texts = [line.text for line in lines]
+    sentence_count = sum(bool(ends_sentence(t) or INNER_SENTENCE_END.search(t)) for t in texts)
     is_punctuated = sentence_count * _MAX_LINES_PER_SENTENCE >= len(lines)
     turns: list[tuple[Speaker, list[str]]] = []
     for line in lines:
@@ -80,9 +79,8 @@ def read_subtitles(text: str, builder: DocumentBuilder) -> None:
             parts.append(line.text.lstrip(".… "))
         else:
             turns.append((Speaker(line.speaker), [line.text]))
-    builder.set_turns(
-        turns, lambda parts, _: builder.add_paragraphs(["\n".join(parts)]), is_private=False
-    )
+    speeches = [(speaker, ["\n".join(parts)]) for speaker, parts in turns]
+    builder.set_turns(speeches, lambda texts, _: builder.add_paragraphs(texts), is_private=False)
 
 
 def _parse_cues(text: str) -> list[_Cue]:
@@ -126,8 +124,7 @@ def _extract_lines(cues: list[_Cue], builder: DocumentBuilder) -> Iterator[_Line
             builder.count_skipped("credits")
             continue
         text = unescape(_MALFORMED_TIMING.sub("", cue.text)).replace("\xa0", " ")
-        text, sound_count = annotations.remove_matches(_SOUND, text)
-        builder.count_skipped("stage directions", sound_count)
+        text = annotations.remove_spans(_SOUND, text, "stage directions", builder)
         follows_pause = cue.start - previous_end > _MAX_PAUSE_MILLISECONDS
         lines = list(filter(None, map(str.strip, text.split("\n"))))
         # Rolling captions repeat the lines that are still on screen.
@@ -156,4 +153,4 @@ def _continues_sentence(previous_text: str, line: _Line) -> bool:
     if line.text.startswith(("...", "…")) or line.text[0].islower():
         return True
     is_abbreviation = previous_text.endswith(("Mr.", "Mrs.", "Ms.", "Dr.", "St."))
-    return is_abbreviation or not (heuristics.ends_sentence(previous_text) or line.follows_pause)
+    return is_abbreviation or not (ends_sentence(previous_text) or line.follows_pause)

@@ -89,9 +89,8 @@ def read_table(table: Table, builder: DocumentBuilder) -> None:
     if is_private and (title := next(filter(None, map(metadata.get, _TITLE_KEYS)), None)):
         builder.speaker_index.add_chat_title(title, {cell.speaker for cell in cells})
     # Messages that all go to one recipient may as well be that recipient's inbox.
-    recipients = {
-        cell.text for name in filter(_RECIPIENT_COLUMN.search, table) for cell in table[name]
-    }
+    recipient_cells = [*table[name] for name in filter(_RECIPIENT_COLUMN.search, table)]
+    recipients = {cell.text for cell in recipient_cells}
     builder.speaker_index.may_be_received |= is_private and len(recipients - {""}) == 1
     builder.set_turns(turns, read_message, is_private=is_private)
 

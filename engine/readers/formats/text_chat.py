@@ -16,7 +16,7 @@ _SAMPLE_CHARS, _MAX_PREAMBLE_CHARS, _MAX_MEAN_ENTRY_CHARS = 20_000, 400, 2000
 _MAX_NAME_WORDS = 4
 # The clock of a recording starts at zero. Its transcript is public, like a play.
 _RECORDING_START = re.compile(r"[\[(]?0?0:\d\d[\d:.]*+[\])]? [A-Z]")
-_DATE_LINE = rf"\n[\W_]*{DATE}(?: ?\(\w{{1,3}}\))?[\W_]*\Z"
+_DATE_LINE = rf"\n[^\w\n]*+{DATE}(?: ?\(\w{{1,3}}\))?[^\w\n]*+\Z"
 _FORMATTING_CODE = re.compile(r"\x03(?:\d\d?(?:,\d\d?)?)?|[\x02\x0f\x16\x1d\x1f]")
 _ADDRESSEE = re.compile(r"([^\s:,]++)[:,] ")
 # In every locale, Android WhatsApp writes "NAME.EXT (file attached)" and iOS "<attached: NAME>".

@@ -11,6 +11,8 @@ from engine.readers.formats.json_values import Record, get_records, get_text, ge
 from engine.readers.formats.messages import read_post
 from engine.readers.service_exports import X_CIRCLE_POSTS, X_LONG_POSTS, X_MANIFEST, X_POSTS
 
+type Records = list[Record]
+
 _ASSIGNMENT = re.compile(r"\s*+(?:window\.YTD|Grailbird\.data)\.(\w+?)(?:\.\w++|_[\d_]++)\s*+=")
 _EDIT_ID_PATHS = (
     ("edit_info", "initial", "editTweetIds"),
@@ -31,41 +33,32 @@ def is_tweet(record: Record) -> bool:
 def read_script(script: str, builder: DocumentBuilder) -> None:
     """Read tweets.js or note-tweet.js. Raise `ReadError` for every other script of the archive."""
     assignment = _ASSIGNMENT.match(script)
-    match assignment and assignment[1]:
-        case "tweet" | "tweets":
-            read_tweets(_parse_script(script), builder)
-        case "note_tweet":
-            _read_long_posts(_parse_script(script), builder)
-        case _:
-            raise ReadError(
-                "it is a private part of an X archive, or not your posts. Use tweets.js"
-            )
+    if not assignment or assignment[1] not in ("tweet", "tweets", "note_tweet"):
+        raise ReadError("it is a private part of an X archive, or not your posts. Use tweets.js")
+    read_records = _read_long_posts if assignment[1] == "note_tweet" else read_tweets
+    read_records(_parse_script(script), builder)
 
 
-def read_tweets(records: list[Record], builder: DocumentBuilder) -> None:
+def read_tweets(records: Records, builder: DocumentBuilder) -> None:
     builder.accept_columns("full_text", "text")
     notes = _load_script(X_LONG_POSTS, builder)
     for text in _select_texts(records, notes, builder):
         read_post(text, builder)
 
 
-def _read_long_posts(notes: list[Record], builder: DocumentBuilder) -> None:
+def _read_long_posts(notes: Records, builder: DocumentBuilder) -> None:
     builder.accept_columns("text")
     texts = dict.fromkeys(map(_get_long_text, notes))
     # Only the posts tell which long texts are private, replaced or deleted.
-    if tweets := _load_script(X_POSTS, builder):
-        texts = dict.fromkeys(
-            text for text in _select_texts(tweets, notes, builder) if text in texts
-        )
-    for text in texts:
+    tweets = _load_script(X_POSTS, builder)
+    public_texts = _select_texts(tweets, notes, builder) if tweets else texts
+    for text in dict.fromkeys(filter(texts.__contains__, public_texts)):
         read_post(text, builder)
 
 
-def _select_texts(
-    records: list[Record], notes: list[Record], builder: DocumentBuilder
-) -> Iterator[str]:
+def _select_texts(posts: Records, notes: Records, builder: DocumentBuilder) -> Iterator[str]:
     """Yield the full text of each post that is public and not replaced by an edit."""
-    tweets = list(map(_unwrap_tweet, records))
+    tweets = list(map(_unwrap_tweet, posts))
     private_ids = _find_circle_ids(tweets, builder)
     replaced_ids = {*_list_version_ids(tweet)[:-1] for tweet in tweets}
     long_texts = defaultdict(list)
@@ -89,7 +82,7 @@ def _select_texts(
             yield text
 
 
-def _find_circle_ids(tweets: list[Record], builder: DocumentBuilder) -> set[str]:
+def _find_circle_ids(tweets: Records, builder: DocumentBuilder) -> set[str]:
     """If the archive's list of Circle posts is incomplete, include each post that may be one."""
     circle = _load_script(X_CIRCLE_POSTS, builder)
     private_tweets = list(map(_unwrap_tweet, circle))
@@ -122,12 +115,12 @@ def _expand_text(text: str, candidates: list[str]) -> str:
     return next(matches, text) if prefix and "…" in text else text
 
 
-def _load_script(name: str, builder: DocumentBuilder) -> list[Record]:
+def _load_script(name: str, builder: DocumentBuilder) -> Records:
     records = builder.load_companion(name, _parse_script) if builder.path.suffix == ".js" else None
     return records or []
 
 
-def _parse_script(script: str) -> list[Record]:
+def _parse_script(script: str) -> Records:
     return get_records(parse_json(script.partition("=")[2].strip().removesuffix(";") or "["))
 
 

@@ -7,7 +7,6 @@ from functools import partial
 from engine.readers.builder import DocumentBuilder
 from engine.readers.plain import annotations, gutenberg, headings, layout, transcript, verse
 lazy from engine.readers.formats import text_chat
-lazy from engine.text.sentence_filter import remove_sentences
 
 VERBATIM_MARKER = (
     "# fast-markov: everything below is kept as written, even if it looks like a heading."
@@ -40,19 +39,14 @@ def read_plain_text(text: str, builder: DocumentBuilder, *, from_markup: bool = 
         text = gutenberg.extract_book(text, builder)
     text = headings.remove_contents_lists(text, builder)
     text = annotations.remove_annotations(annotations.remove_line_numbers(text, builder), builder)
-    if turns := transcript.split_turns(
-        text, has_speaker_filter=bool(builder.content_filter.speaker)
-    ):
+    if turns := transcript.split_turns(text, bool(builder.content_filter.speaker)):
         transcript.read_transcript(turns, builder)
         return
     paragraphs = layout.split_paragraphs(layout.remove_double_spacing(text))
     if in_book:
         paragraphs = gutenberg.remove_front_matter(paragraphs, builder)
         paragraphs = gutenberg.remove_synopses(paragraphs, builder)
-    paragraphs = headings.remove_headings(
-        paragraphs, builder, in_book=in_book, from_markup=from_markup
-    )
-    if from_markup and "{{" in text:
-        paragraphs, count = remove_sentences(paragraphs, lambda sentence: "{{" in sentence)
-        builder.count_skipped("sentences with template code", count)
+    paragraphs = headings.remove_headings(paragraphs, builder, in_book, from_markup)
     builder.add_paragraphs(map(verse.LineCapitalRemover(paragraphs).remove_capitals, paragraphs))
+    if from_markup and "{{" in text:
+        builder.remove_sentences(lambda sentence: "{{" in sentence, "sentences with template code")

@@ -39,17 +39,13 @@ def remove_fortune_markup(text: str, builder: DocumentBuilder) -> str:
     """Remove the "%" lines between the entries of a fortune file, and their attributions."""
     if "\n%" not in text or len(entries := _FORTUNE_SEPARATOR.split("\n" + text)) < 3:
         return text
-    results = [_ATTRIBUTION.subn("", entry) for entry in entries]
-    builder.count_skipped("attributions", sum(count for _, count in results))
-    return "\n\n".join(entry for entry, _ in results)
+    return "\n\n".join(builder.remove_matches(_ATTRIBUTION, e, "attributions") for e in entries)
 
 
 def remove_line_numbers(text: str, builder: DocumentBuilder) -> str:
     """Editions of verse number every fifth or tenth line in the right margin."""
-    if len(parts := _LINE_NUMBER.split(text)) < 3:
-        return text
-    builder.count_skipped("line numbers", len(parts) - 1)
-    return "".join(parts)
+    is_numbered = len(_LINE_NUMBER.findall(text)) > 1
+    return builder.remove_matches(_LINE_NUMBER, text, "line numbers") if is_numbered else text
 
 
 def remove_annotations(text: str, builder: DocumentBuilder) -> str:
@@ -73,16 +69,14 @@ def _find_block_bounds(text: str) -> Iterator[int]:
 
 def _remove_from_block(text: str, builder: DocumentBuilder) -> str:
     for bracket, label, pattern in _ANNOTATIONS:
-        if bracket in text:
-            text, count = remove_matches(pattern, text)
-            builder.count_skipped(label, count)
+        text = remove_spans(pattern, text, label, builder) if bracket in text else text
     return _ITALICS.sub(r"\1", text) if "_" in text else text
 
 
-def remove_matches(pattern: re.Pattern[str], text: str) -> tuple[str, int]:
-    """Return `text` without the matches of `pattern`, and their count."""
+def remove_spans(pattern: re.Pattern[str], text: str, label: str, builder: DocumentBuilder) -> str:
     segments = pattern.split(text)
-    return join_segments(segments), len(segments) - 1
+    builder.count_skipped(label, len(segments) - 1)
+    return join_segments(segments)
 
 
 def join_segments(segments: list[str]) -> str:

@@ -1,6 +1,7 @@
 """Removes the licence, front matter and back matter of a Project Gutenberg book."""
 
 import re
+from itertools import pairwise
 
 from engine.readers.builder import DocumentBuilder
 from engine.readers.plain import annotations, headings, heuristics
@@ -58,14 +59,11 @@ def remove_front_matter(paragraphs: list[str], builder: DocumentBuilder) -> list
 
 def remove_synopses(paragraphs: list[str], builder: DocumentBuilder) -> list[str]:
     """Remove chapter summaries such as "A storm.—We land.—Supper." after a heading."""
-    retained = [
-        paragraph
-        for index, paragraph in enumerate(paragraphs)
-        if (index and not headings.is_heading(paragraphs[index - 1]))
-        or len(_SYNOPSIS_DASH.findall(paragraph)) < 3
-    ]
-    builder.count_skipped("chapter summaries", len(paragraphs) - len(retained))
-    return retained
+    pairs = pairwise(["I", *paragraphs])  # the first heading was removed as front matter
+    synopses = {
+        b for a, b in pairs if headings.is_heading(a) and len(_SYNOPSIS_DASH.findall(b)) > 2
+    }
+    return builder.remove_items(synopses.__contains__, paragraphs, "chapter summaries")
 
 
 def _trim_book(book: str, builder: DocumentBuilder) -> str:
@@ -73,13 +71,9 @@ def _trim_book(book: str, builder: DocumentBuilder) -> str:
         builder.count_skipped("licence sections")
         book = book[: end.start()]
     book = _remove_back_matter(book, builder).replace("_", "")
-    head, credit_count = _CREDIT.subn("", "\n\n" + book[:_MAX_CREDITS_CHARS])
-    builder.count_skipped("credits", credit_count)
-    book, note_count = _FOOTNOTE.subn("", head + book[_MAX_CREDITS_CHARS:])
-    builder.count_skipped("captions and notes", note_count)
-    book, mark_count = annotations.remove_matches(_FOOTNOTE_MARK, book)
-    builder.count_skipped("footnote marks", mark_count)
-    return book
+    head = builder.remove_matches(_CREDIT, "\n\n" + book[:_MAX_CREDITS_CHARS], "credits")
+    book = builder.remove_matches(_FOOTNOTE, head + book[_MAX_CREDITS_CHARS:], "captions and notes")
+    return annotations.remove_spans(_FOOTNOTE_MARK, book, "footnote marks", builder)
 
 
 def _is_prose(paragraph: str) -> bool:

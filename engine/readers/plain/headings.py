@@ -3,13 +3,8 @@
 import re
 
 from engine.readers.builder import DocumentBuilder
-from engine.readers.plain.heuristics import (
-    DOWNLOAD_CREDIT,
-    INNER_SENTENCE_END,
-    ends_sentence,
-    ends_with_punctuation,
-    is_title_case,
-)
+from engine.readers.plain import heuristics
+from engine.readers.plain.heuristics import ends_sentence, ends_with_punctuation, is_title_case
 from engine.readers.plain.verse import VerseLine
 from engine.text.normalization import has_unspaced
 
@@ -67,21 +62,17 @@ def remove_contents_lists(text: str, builder: DocumentBuilder) -> str:
 
 
 def remove_headings(
-    paragraphs: list[str], builder: DocumentBuilder, *, in_book: bool, from_markup: bool
+    paragraphs: list[str], builder: DocumentBuilder, in_book: bool, from_markup: bool
 ) -> list[str]:
     sample = paragraphs[:: len(paragraphs) // 500 + 1]
-    punctuated_chars = sum(
-        len(paragraph) for paragraph in sample if ends_with_punctuation(paragraph)
-    )
+    punctuated_chars = sum(map(len, filter(ends_with_punctuation, sample)))
     # In notes, lyrics or uppercase text, a short unpunctuated line does not indicate a heading.
-    is_prose = 3 * punctuated_chars > 2 * sum(map(len, sample)) and not all(
-        map(str.isupper, sample)
-    )
+    is_prose = 1.5 * punctuated_chars > sum(map(len, sample)) and not all(map(str.isupper, sample))
     retained: list[str] = []
     for index, paragraph in enumerate(paragraphs):
         if paragraph[0] == "[" and _STAGE_DIRECTION.fullmatch(paragraph):
             builder.count_skipped("stage directions")
-        elif DOWNLOAD_CREDIT.match(paragraph):
+        elif heuristics.DOWNLOAD_CREDIT.match(paragraph):
             builder.count_skipped("credits")
         elif len(paragraph) > _MAX_HEADING_CHARS or (paragraph[0] in "\"'“‘" and not in_book):
             retained.append(paragraph)
@@ -103,11 +94,7 @@ def is_heading(line: str) -> bool:
     """Return whether `line` is a heading in any context: "CHAPTER IV", "Preface", "* * *"."""
     if len(line) > _MAX_HEADING_CHARS:
         return False
-    if (
-        _UNAMBIGUOUS_HEADING.fullmatch(line)
-        or _DIVIDER.fullmatch(line)
-        or _UNDERLINED_HEADING.fullmatch(line)
-    ):
+    if any(each.fullmatch(line) for each in (_UNAMBIGUOUS_HEADING, _DIVIDER, _UNDERLINED_HEADING)):
         return True
     match = _NUMBERED_HEADING.match(line)
     if not match or line[0].islower():
@@ -136,12 +123,11 @@ def _is_contextual_heading(
     line = paragraphs[index]
     if ends_with_punctuation(line) or line[0].islower() or isinstance(line, VerseLine):
         return False
-    if index == len(paragraphs) - 1:
-        return False
-    if is_title_case(line):
-        return True
+    if index == len(paragraphs) - 1 or is_title_case(line):
+        return index < len(paragraphs) - 1
     # In markup, a heading would have had a heading element.
-    if from_markup or _SPEECH_START.match(line) or (retained and INNER_SENTENCE_END.search(line)):
+    has_sentences = retained and heuristics.INNER_SENTENCE_END.search(line)
+    if from_markup or has_sentences or _SPEECH_START.match(line):
         return False
     is_short = len(line) <= 16 if has_unspaced(line) else len(line.split()) <= 7
     after_prose = not retained or ends_sentence(retained[-1])
@@ -156,4 +142,5 @@ def _is_contents_entry(line: str) -> bool:
     if _CONTENTS_ENTRY.match(line) or _NUMBERED_HEADING.match(line) or is_title_case(line):
         return True
     is_short = len(line) < (12 if has_unspaced(line) else 45)
-    return is_short and not ends_with_punctuation(line) and not INNER_SENTENCE_END.search(line)
+    is_prose = ends_with_punctuation(line) or heuristics.INNER_SENTENCE_END.search(line)
+    return is_short and not is_prose

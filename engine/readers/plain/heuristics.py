@@ -29,13 +29,13 @@ def ends_with_punctuation(line: str) -> bool:
     return line.rstrip(_CLOSING_MARKS).endswith(_PUNCTUATION)
 
 
-def is_minor_word(word: str) -> bool:
-    """Return whether `word` is lowercase in titles, and cannot end a sentence."""
-    return bool(_MINOR_WORD.fullmatch(word))
+def ends_with_minor_word(line: str) -> bool:
+    """Return whether the last word is lowercase in titles, and cannot end a sentence."""
+    return bool(_MINOR_WORD.fullmatch(line.rpartition(" ")[2]))
 
 
 def is_title_case(line: str) -> bool:
-    words = (match[0] for match in _WORD.finditer(line) if not is_minor_word(match[0]))
+    words = (match[0] for match in _WORD.finditer(line) if not _MINOR_WORD.fullmatch(match[0]))
     return next(words, " ")[0].isupper() and all(word[0].isupper() for word in words)
 
 

@@ -3,14 +3,8 @@
 import re
 from itertools import pairwise
 
-from engine.readers.plain import verse
-from engine.readers.plain.heuristics import (
-    INNER_SENTENCE_END,
-    ends_sentence,
-    ends_with_punctuation,
-    is_minor_word,
-    is_title_case,
-)
+from engine.readers.plain import heuristics, verse
+from engine.readers.plain.heuristics import ends_sentence, ends_with_punctuation, is_title_case
 from engine.text.normalization import has_unspaced
 
 _BLANK_LINES = re.compile(r"\n\s*\n")
@@ -43,11 +37,8 @@ def remove_double_spacing(text: str) -> str:
     is_double_spaced = len(_BLANK_LINES.findall(sample.strip())) >= 0.9 * (len(lines) - 1)
     incomplete_count = sum(not ends_sentence(line) for line in lines)
     min_count = 1 if has_unspaced(sample) else 3
-    if (
-        is_double_spaced
-        and incomplete_count >= max(min_count, len(lines) / 3)
-        and _detect_wrap_width(lines)
-    ):
+    is_wrapped = is_double_spaced and incomplete_count >= max(min_count, len(lines) / 3)
+    if is_wrapped and _detect_wrap_width(lines):
         return re.sub(r"\n[^\S\n]*\n((?:[^\S\n]*\n)*+)", r"\n\1", text)
     return text
 
@@ -81,11 +72,8 @@ def _split_block(raw_lines: list[str], is_unwrapped: bool) -> list[str]:
         joins = [line.endswith((",", ";")) for line in lines[:-1]]
     elif width := _detect_wrap_width(lines):
         joins = [
-            _is_wrap(line, next_line, width)
-            and not _starts_indented_paragraph(raw_line, next_raw_line)
-            for (line, next_line), (raw_line, next_raw_line) in zip(
-                pairwise(lines), pairwise(raw_lines), strict=True
-            )
+            _is_wrap(*pair, width) and not _starts_indented_paragraph(*raw_pair)
+            for pair, raw_pair in zip(pairwise(lines), pairwise(raw_lines), strict=True)
         ]
     elif _is_ragged_prose(lines):
         is_continuous = _is_one_paragraph(lines) and _has_inner_sentence_end(lines)
@@ -115,7 +103,7 @@ def _detect_wrap_width(lines: list[str]) -> int | None:
     if _is_one_paragraph(lines):
         return width
     # Notes and lyrics can be as uniform as wrapped prose, but they lack its punctuation.
-    end_count = sum(bool(INNER_SENTENCE_END.search(line)) for line in lines)
+    end_count = sum(bool(heuristics.INNER_SENTENCE_END.search(line)) for line in lines)
     return width if end_count * _MAX_SENTENCE_LINES >= len(lines) else None
 
 
@@ -136,36 +124,25 @@ def _are_lyrics(lines: list[str]) -> bool:
         return False
     breaks = [pair for pair in pairwise(lines) if not ends_with_punctuation(pair[0])]
     capital_count, width = sum(below[0].isupper() for _, below in breaks), max(map(len, lines))
-    return (
-        len(breaks) > capital_count >= len(breaks) / 2
-        and not any(is_minor_word(line.rpartition(" ")[2]) for line, _ in breaks)
-        and not _has_inner_sentence_end(lines)
-        and (
-            width < _WRAP_WIDTHS.start or any(len(f"{a} {b.split()[0]}") < width for a, b in breaks)
-        )
-    )
+    is_early = any(len(f"{line} {below.split()[0]}") < width for line, below in breaks)
+    is_prose = any(heuristics.ends_with_minor_word(line) for line, _ in breaks)
+    is_prose |= _has_inner_sentence_end(lines) or (width >= _WRAP_WIDTHS.start and not is_early)
+    return len(breaks) > capital_count >= len(breaks) / 2 and not is_prose
 
 
 def _is_ragged_prose(lines: list[str]) -> bool:
     """Return whether `lines` are manually wrapped sentences, as opposed to notes or chat."""
     if len(lines) <= 3:
-        return ends_sentence(lines[-1]) or (
-            lines[0][0].isupper() and _has_inner_sentence_end(lines)
-        )
-    first_lines = [
-        lines[0],
-        *(next_line for line, next_line in pairwise(lines) if ends_sentence(line)),
-    ]
+        has_sentences = lines[0][0].isupper() and _has_inner_sentence_end(lines)
+        return has_sentences or ends_sentence(lines[-1])
+    first_lines = [lines[0], *(below for line, below in pairwise(lines) if ends_sentence(line))]
     sentence_count = len(first_lines) - 1 + ends_sentence(lines[-1])
-    lowercase_count = sum(line[0].islower() for line in first_lines)
-    return (
-        sentence_count * _MAX_SENTENCE_LINES >= len(lines)
-        and lowercase_count <= len(first_lines) // 10
-    )
+    is_capitalized = sum(line[0].islower() for line in first_lines) <= len(first_lines) // 10
+    return is_capitalized and sentence_count * _MAX_SENTENCE_LINES >= len(lines)
 
 
 def _has_inner_sentence_end(lines: list[str]) -> bool:
-    return any(map(INNER_SENTENCE_END.search, lines))
+    return any(map(heuristics.INNER_SENTENCE_END.search, lines))
 
 
 def _is_wrap(line: str, next_line: str, width: int) -> bool:
@@ -179,7 +156,7 @@ def _is_wrap(line: str, next_line: str, width: int) -> bool:
 def _could_be_heading(line: str, width: int) -> bool:
     if len(line) >= _MIN_FILL_RATIO * width or ends_with_punctuation(line) or line[0].islower():
         return False
-    return is_title_case(line) or not INNER_SENTENCE_END.search(line)
+    return is_title_case(line) or not heuristics.INNER_SENTENCE_END.search(line)
 
 
 def _continues_sentence(line: str, next_line: str) -> bool:
@@ -189,7 +166,7 @@ def _continues_sentence(line: str, next_line: str) -> bool:
         next_line[0].islower()
         or (line[-1].isdigit() and next_line[:2].isdigit())
         or line.endswith((",", ";", "，", "、"))
-        or is_minor_word(line.rpartition(" ")[2])
+        or heuristics.ends_with_minor_word(line)
     )
 
 

@@ -6,7 +6,8 @@ from functools import cache
 from typing import NamedTuple
 
 from engine.readers.builder import DocumentBuilder
-from engine.readers.plain import annotations, headings, layout, verse
+from engine.readers.plain import headings, layout, verse
+from engine.readers.plain.annotations import remove_spans
 from engine.readers.plain.heuristics import ends_sentence, ends_with_punctuation, is_title_case
 from engine.readers.speakers import Speaker, normalize_name
 
@@ -47,21 +48,17 @@ class _LabelStyle(NamedTuple):
 _UPPERCASE_WITH_PERIOD = _LabelStyle(".", is_uppercase=True)
 
 
-def split_turns(text: str, *, has_speaker_filter: bool) -> list[Turn]:
+def split_turns(text: str, has_speaker_filter: bool) -> list[Turn]:
     """Return the turns, or [] if `text` is no transcript. A speaker filter lowers the threshold."""
     sample = text if has_speaker_filter else layout.sample_text(text)
-    if not _is_transcript(_find_labels(sample), sample, has_speaker_filter):
-        return []
-    labels = _find_labels(text)
-    if not labels:
+    is_transcript = _is_transcript(_find_labels(sample), sample, has_speaker_filter)
+    if not (is_transcript and (labels := _find_labels(text))):
         return []
     starts = [0, *(label.end() for label in labels)]
     ends = [*(label.start() for label in labels), len(text)]
+    texts = (text[start:end] for start, end in zip(starts, ends, strict=True))
     speakers = map(cache(Speaker), ["", *(label["name"] for label in labels)])
-    return [
-        (speaker, text[start:end])
-        for speaker, start, end in zip(speakers, starts, ends, strict=True)
-    ]
+    return list(zip(speakers, texts, strict=True))
 
 
 def read_transcript(turns: list[Turn], builder: DocumentBuilder) -> None:
@@ -72,9 +69,8 @@ def read_transcript(turns: list[Turn], builder: DocumentBuilder) -> None:
         builder.count_skipped("paragraphs of front matter", len(front_matter))
     else:
         # A speech can begin without a label, before anyone interrupts.
-        builder.add_paragraphs(
-            filter(ends_sentence, _extract_speech(preamble, has_blank_lines, builder))
-        )
+        paragraphs = _extract_speech(preamble, has_blank_lines, builder)
+        builder.add_paragraphs(filter(ends_sentence, paragraphs))
     builder.count_skipped("speaker labels", len(speeches))
     if key := normalize_name(builder.content_filter.speaker or ""):
         # A turn labeled "Ada and Tom" belongs to each of them.
@@ -93,7 +89,7 @@ def read_transcript(turns: list[Turn], builder: DocumentBuilder) -> None:
 def _extract_speech(turn: str, has_blank_lines: bool, builder: DocumentBuilder) -> list[str]:
     paragraphs = []
     for block in turn.split("\n\n"):
-        block = _remove_directions(_BRACKETED, block, builder).strip()
+        block = remove_spans(_BRACKETED, block, "stage directions", builder).strip()
         # Without its label and directions, a wrapped speech is too ragged to be detected.
         is_one_paragraph = has_blank_lines and ends_with_punctuation(block)
         paragraphs += [block] if is_one_paragraph else layout.split_paragraphs(block)
@@ -108,14 +104,8 @@ def _extract_speech(turn: str, has_blank_lines: bool, builder: DocumentBuilder) 
         elif index and (_ENTRANCE.match(paragraph) or _is_cue(paragraph)):
             builder.count_skipped("stage directions")
         else:
-            speech.append(_remove_directions(_PARENTHESISED, paragraph, builder))
+            speech.append(remove_spans(_PARENTHESISED, paragraph, "stage directions", builder))
     return speech
-
-
-def _remove_directions(pattern: re.Pattern[str], text: str, builder: DocumentBuilder) -> str:
-    text, count = annotations.remove_matches(pattern, text)
-    builder.count_skipped("stage directions", count)
-    return text
 
 
 def _is_cue(paragraph: str) -> bool:
@@ -161,14 +151,10 @@ def _could_be_label(label: re.Match[str]) -> bool:
         return False
     # A wrapped line can happen to begin with a name and a period.
     previous_line = text[max(0, start - 200) : max(0, start - 1)].rpartition("\n")[2].strip()
-    if (
-        not previous_line
-        or ends_sentence(previous_line)
-        or previous_line.endswith("]")
-        or name.isupper()
-    ):
+    if not previous_line or ends_sentence(previous_line) or previous_line[-1] == "]":
         return True
-    return has_colon and (len(previous_line) < 55 or bool(_LABEL.match(previous_line)))
+    is_unwrapped = len(previous_line) < 55 or bool(_LABEL.match(previous_line))
+    return name.isupper() or (has_colon and is_unwrapped)
 
 
 def _is_transcript(labels: list[re.Match[str]], text: str, has_speaker_filter: bool) -> bool:
@@ -182,12 +168,9 @@ def _is_transcript(labels: list[re.Match[str]], text: str, has_speaker_filter: b
         return style.mark == ":" or style.is_uppercase or has_recurring_name
     if style == _LabelStyle(":", is_uppercase=True):
         starts_text = not text[: labels[0].start()].strip()
-        return (has_recurring_name and label_ratio >= 0.1) or (
-            starts_text and (name_count > 1 or " " in labels[0]["name"])
-        )
+        is_name = name_count > 1 or " " in labels[0]["name"]
+        return (has_recurring_name and label_ratio >= 0.1) or (starts_text and is_name)
     if style.mark == ":" and label_ratio >= 1:
         return name_count > 1
-    mostly_recurring = len(labels) >= 1.5 * name_count
-    return (
-        name_count > 1 and mostly_recurring and label_ratio >= (0.25 if style.is_uppercase else 0.5)
-    )
+    min_ratio = 0.25 if style.is_uppercase else 0.5
+    return name_count > 1 and len(labels) >= 1.5 * name_count and label_ratio >= min_ratio

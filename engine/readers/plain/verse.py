@@ -4,12 +4,8 @@ import re
 from collections import Counter
 from functools import cached_property
 
-from engine.readers.plain.heuristics import (
-    ends_sentence,
-    ends_with_punctuation,
-    is_minor_word,
-    is_title_case,
-)
+from engine.readers.plain import heuristics
+from engine.readers.plain.heuristics import ends_sentence, ends_with_punctuation, is_title_case
 from engine.text.languages import detect_language, load_lexicon
 from engine.text.normalization import normalize_case, split_words
 
@@ -54,16 +50,13 @@ def split_stanza(lines: list[str]) -> list[str] | None:
         return None
     if has_clauses:
         return [*titles, "\n".join(lines)]
-    is_wrapped = any(is_minor_word(line.rpartition(" ")[2]) for line in lines)
+    is_wrapped = any(map(heuristics.ends_with_minor_word, lines))
     return None if is_wrapped else [*titles, *map(VerseLine, lines)]
 
 
 def _is_title(line: str) -> bool:
-    return (
-        line.isupper()
-        or line.rstrip(".").isdigit()
-        or (is_title_case(line) and not ends_with_punctuation(line))
-    )
+    is_unpunctuated_title = is_title_case(line) and not ends_with_punctuation(line)
+    return is_unpunctuated_title or line.isupper() or line.rstrip(".").isdigit()
 
 
 class LineCapitalRemover:
