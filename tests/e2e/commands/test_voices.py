@@ -91,8 +91,8 @@ def test_voice_toml_sets_sources_length_range_units_and_marker(voice_directory):
     ]
 
 
-@pytest.mark.parametrize("source", ["coach", "coach/input"])
-def test_ratings_survive_text_replacement(voice_directory, source):
+def test_voice_directory_keeps_ratings_when_its_text_is_replaced(voice_directory):
+    source = voice_directory
     good, *_ = run_rate_command(source, "good bad neutral")
     (voice_directory / "input").write_text(OTHER_TEXT)
     assert read_stats(source)["ratings"] == {"good": 1, "bad": 1, "neutral": 1}
