@@ -34,8 +34,8 @@ _NEVER_PHONE = re.compile(
 _CONTEXT_CHARS, _MAX_NUMBER_CHARS = 100, 60
 _LINK_PREFIX = re.compile(r"(?:://|\w\.\w\w+[/?])\S*$")
 _PHONE_PREFIX = re.compile(
-    r"(?:\b(?:call(?:ed|ing)?|ring|rang|text|dial\w*|(?:tele|cell)?phone\w*|t[eé]l|tlf|fax|mobile?"
-    r"|cell|sms|whatsapp|hotline|(?:reach|contact) (?:me|us)|(?:my|his|her|our|your|new) number"
+    r"(?:\b(?:call(?:ing)?|ring|rang|dial\w*|(?:tele|cell)?phone\w*|t[eé]l|tlf|fax|mobile?"
+    r"|cell|sms|whatsapp|hotline|(?:reach|contact|text) (?:me|us)|(?:my|his|her|our|your) number"
     r"|tel[eé]fono?|handy|\w*nummer|ruf\w*|ll[aá]m\w+|appel\w*|тел\w*|\w*звон\w*)\b|电话|電話|手机)"
     r"(?:\.|(?:\s(?:them|back|mich|\w{1,3}|number|directly|anytime)\b){0,3})[\s:：#是-]*$",
     re.I,

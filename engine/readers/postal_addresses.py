@@ -34,7 +34,7 @@ _STREET = (
 _NUMBERED_NAME = (
     rf"{_NUMBER}\s(?!{_CALENDAR_WORD}\b|[A-Z]{{1,4}}\b(?!\.\s))(?:{_NAME_WORD}\s?){{1,4}}"
 )
-_UNIT = r"(?:(?i:apt|apartment|suite|ste|unit|flat|кв)\.?\s?#?|#)(?:[A-Z]?\d{1,4}[A-Za-z]?|[A-Z])\b"
+_UNIT = r"(?:(?i:apt|apartment|suite|unit|flat|кв)\.?\s?#?|(?(street)#|(?!)))[A-Z]?\d\w*+"
 _LOCALITY = rf"(?:,?\s{_NAMES},?\s[A-Z]{{2,3}}\s\d{{4}}\b|,\s\d{{4,5}}(?:\s?[A-Z]{{2}})?\s{_NAME})"
 _STATE = (
     r"(?:A[KLRZ]|C[AOT]|D[CE]|FL|GA|HI|I[ALN]|K[SY]|LA|M[ADEINOST]|N[CDEHJMVY]|O[HKR]|P[AR]|RI"
@@ -61,7 +61,9 @@ _INVITATION_PREFIX = re.compile(
     re.I,
 )
 _STATED_ADDRESS = re.compile(
-    rf"{_RESIDENCE}\d\w*|\b(?:post(?:al)?\s?code|zip(?:\scode)?)(?:\sis|:)\s\w*\d\w*", re.I
+    rf"{_RESIDENCE}\d\w*|\b(?:post(?:al)?\s?code|zip(?:\scode)?)(?:\sis|:)\s\w*\d\w*"
+    r"|\b(?:flat|apt\.?|apartment)\s\d++[a-z]?,|\bwohnen?\s(?:\w++\s){1,4}\d",
+    re.I,
 )
 _PREPOSITION = re.compile(r"(?:\b(?:at|to|is|it['’]?s|lives?\s[io]n)|[:@])\s$", re.I)
 # The number is a date, a label or a count, as in "Top 10" and "50 Main Street businesses".

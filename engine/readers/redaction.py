@@ -11,8 +11,8 @@ lazy from engine.text.sentence_filter import remove_sentences
 _CONTACT_MARKER = "X\uffff"
 # Each alternative follows one digit, which the regex engine finds fastest.
 _ADDRESS_HINT = (
-    r"[0-9](?:[A-Za-z]?,?\s(?:[A-ZÀ-Þ\d]|rue\b|\w++\s(?:st|road|rd|ave|lane))|\d{4}|[A-Z]"
-    r"|(?<=\s.)(?<=(?i:box|ach|aße|sse|tr\.|weg)..))"
+    r"[0-9](?:(?<=(?:\bat|\bto|\bis|\bin|\bon|.:|[A-Z]{2})\s.)\w*+,?\s(?:\w++\s)?[A-Z\dsrla]|\d{4}"
+    r"|[A-Z]|,\s\d{4}\s[A-Z]|(?<=#.)|(?<=(?i:box|ach|aße|sse|tr\.|weg|apt|pt\.|ite|nit|lat)\s.))"
 )
 # The tokenizer deletes these, which would rejoin a contact that they split.
 _INVISIBLE = r"[\xad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]"
@@ -73,7 +73,7 @@ class Redactor:
         marked, has_at_sign = visible, self.removes_contacts and _has_at_sign(visible)
         if has_at_sign:
             marked = contacts.replace_email_addresses(marked, _CONTACT_MARKER)
-        if has_at_sign or (self.is_message and re.search(r"[/=]|(?i:www\.)", marked)):
+        if has_at_sign or (self.is_message and _may_have_link(marked)):
             linked, marked = (
                 marked,
                 contacts.remove_references(
@@ -97,8 +97,9 @@ class Redactor:
 
     def _mark_chunks(self, text: str) -> str:
         """Split `text` at some sentence boundaries, so that the prefilter rejects most of it."""
-        if not (self.is_message or _has_at_sign(text) or _count_digits(text)):
-            return text
+        if not (_has_at_sign(text) or _count_digits(text)):
+            is_candidate = self.name_index or (self.is_message and _may_have_link(text))
+            return self.mark_contacts(text) if is_candidate else text
         pattern, chunks, start = re.compile(_SENTENCE_BOUNDARY), [], 0
         while boundary := pattern.search(text, start + _MIN_CHUNK_CHARS):
             chunks.append(self.mark_contacts(text[start : boundary.end() - 1]))
@@ -109,6 +110,10 @@ class Redactor:
 def _count_digits(text: str) -> int:
     # Several times faster than a regular expression search for a digit.
     return len(text.encode(errors="ignore").translate(None, _OTHER_BYTES))
+
+
+def _may_have_link(text: str) -> bool:
+    return "/" in text or "=" in text or "www." in text.lower()
 
 
 def _has_at_sign(text: str) -> bool:

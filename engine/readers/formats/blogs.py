@@ -12,7 +12,7 @@ from engine.readers.plain import layout
 
 # WordPress's shortcodes, and what its feeds append to a post or cut from it.
 _GENERATED_TEXT = re.compile(
-    r"\[(caption|code|sourcecode|embed)\b(?s:.{0,20000}?)\[/\1\]|\[/[a-z_-]++\]|\[gallery\]"
+    r"\[(caption|code|sourcecode|embed)\b(?s:(?!\[/?\1).)*+\[/\1\]|\[/[a-z_-]++\]|\[gallery\]"
     r"|\[[a-z_-]++ [^\[\]=]*+=[^\[\]]*+\]|<p>The post <a .{0,1000}?appeared .{0,500}?</p>"
     r"|(?:^|(?<=[.!?>]))[^.!?<>]{0,1000}\[(?:…|\.\.\.|&#8230;|&hellip;)\]"
 )

@@ -13,24 +13,27 @@ DATE = (
 _WORDS = r"[^\d\n:\[\]–-]{0,20}?"
 _TIME = r"\d\d?[:.]\d\d(?:[:.]\d\d(?:[.,]\d++)?)?"
 _ZONE = r"(?:\s?(?i:[ap]\.?\s?m\b\.?))?+(?:Z| ?[+-]\d\d:?\d\d| (?:UTC|GMT|[A-Z]{1,2}[SDE]T)\b)?"
+_DATED = (
+    rf"(?:{DATE}(?!\d)(?: -)?{_WORDS}{_TIME}{_ZONE}(?: (?:19|20)\d\d\b)?"
+    rf"|(?:[^\W\d]{{1,4}} ?)?{_TIME}{_WORDS}\s{DATE}\.?)"
+)
+_BARE_DATE = r"1\d{9}\b|\d{4}-\d\d-\d\d(?![ T]\d)"  # the first is Unix time
+_UNDATED = rf"(?:(?:[^\0-\u3000]{{2}} ?)?\d\d?:\d\d(?::\d\d(?:\.\d++)?)?{_ZONE}|{_BARE_DATE})"
 STAMPS = tuple(
     rf"{_MARKS}(?:[\[(]{_MARKS}{time}{_WORDS}[\])]|{time}(?:{_WORDS}(?=\s[-–] ))?)"
-    for time in (
-        rf"(?:{DATE}(?!\d)(?: -)?{_WORDS}{_TIME}{_ZONE}"
-        rf"|(?:[^\W\d]{{1,4}} ?)?{_TIME}{_WORDS}\s{DATE}\.?)",
-        rf"(?:[^\0-\u3000]{{2}} ?)?\d\d?:\d\d(?::\d\d(?:\.\d++)?)?{_ZONE}",
-    )
+    for time in (_DATED, _UNDATED)
 )
-"""A time with a date, and one without."""
+"""A time with a date, and either one alone."""
 
 # A Matrix id has a colon.
-_SENDER = r"(?P<sender>[^:\n\t\"“]{1,60}(?::[a-z][\w-]*+\.[\w.]++\)?)?)"
+_SENDER = r"(?P<sender>[^:\n\t\"“]{1,60}?(?::[a-z][\w-]*+\.[\w.]++\)?)?)"
 # Where no punctuation delimits a name, it has few words, and is no date.
 _NAME = (
     rf"(?!{DATE}(?![\w/.:-]))"
-    r"(?P<sender>(?:[^\W\d]|[+@~])[^\s:,\[\]*]{0,40}(?: [^\s:,\[\]*–—-]{1,30}){0,3}?)(?<![!?])"
+    r"(?P<sender>(?:[^\W\d]|[+@~])[^\s:,\[\]*>]{0,40}(?: [^\s:,\[\]*>|–—-]{1,30}){0,3}?)(?<![!?])"
 )
-_NICK = r"[ ~&@%+]?(?P<sender>[A-Za-z\[\]\\`^{|}_][\w\[\]\\`^{|}-]{0,31})"
+_NICK = r"[ ~&@%+]?(?P<sender>(?![\d-])[\w\[\]\\`^{|}.'-]{1,32}(?: [^\W\d][\w.'-]*+){0,3})"
+_LAST_STAMP = r"(?:\n.*| [\[(][^\[(\n]*)\Z"
 _IMESSAGE_STAMP = r"\w{3} \d\d, \d{4} [ \d]?\d:\d\d:\d\d [AP]M"
 
 
@@ -55,12 +58,12 @@ class ChatLayout(NamedTuple):
 SENDER_WITH_COLON = ChatLayout(
     # WhatsApp, Signal and Element. A group's new name can contain a colon.
     r"STAMP(?::|,|\s[-–—|])?[ \t]++(?:(?!.{0,60} (?:changed (?:the|this|their)|created group) .*:)"
-    rf"(?:\*\*)?{_SENDER}(?<!\*)(?:\*\*)? ?[:：](?:\*\*)?(?:\s|$))?",
+    rf"(?:\*\*|\[|From +)?{_SENDER}(?:\*\*|\]| to Everyone| said)? ?[:：](?:\*\*)?(?:\s|$))?",
     # WhatsApp's file names, and "<This message was edited>" in any language.
     r"\A[^\n]{1,200}\.[A-Za-z]\w{1,4}"
     r"(?: ?\([^\d()\n]{4,30}\)$|(?: • [^\n]{1,30}?)? ?(?=[\u200e\u200f]))"
-    r"|(?<=.)[\u200e\u200f](?:<[^<>\n]{1,300}>|\w++(?: \w++){1,3})\Z"
-    r"|(?<=.)<(?=[^\W\d])(?![ -~]{0,12}>|[!-~]*>)[^<>\n]{4,100}>\Z"
+    r"|[\u200e\u200f](?:<[^<>\n]{1,300}>|\w++(?: \w++){1,3})\Z"
+    r"|<(?=[^\W\d])(?![ -~]{0,12}>|[!-~]*>)[^<>\n]{4,100}>\Z"
     # Signal's reactions, stickers and attachments, and the message that Element replies to.
     r"|^\(- .* -\)|^\(\( .* \)\)|!?\[[^\[\]\n]*+\]\(\.\.?/\S*\)|\(\w++ not exported\)"
     r"|\A<@[^\s>]++(?: \".{0,40}\")?> ",
@@ -81,7 +84,9 @@ LAYOUTS = (
         owner="Me",
     ),
     # IRC clients and log bots. Each line is an entry.
-    ChatLayout(rf"(?:(?:STAMP[ \t\xa0]++)?<{_NICK}>[ \t\xa0]|(?=.))", signature="", is_irc=True),
+    ChatLayout(
+        rf"(?:(?:STAMP[ \t\xa0]++)?<{_NICK}>[ \t\xa0](?!\[\d\d?:)|(?=.))", signature="", is_irc=True
+    ),
     ChatLayout(rf"\d{{4}}-\d\d-\d\d \d\d:\d\d:\d\d\t(?:{_NICK}\t)?", signature="", is_irc=True),
     SENDER_WITH_COLON,
     # LINE, which quotes a message of several lines.
@@ -90,6 +95,8 @@ LAYOUTS = (
         r'\A"(?P<text>[^\n]*+\n(?s:.*))"\Z|\A(?:\[[^\[\]\n]{1,20}\]\Z|☎.*|\[Location\].*)',
         signature="",
     ),
+    # Any other delimiter after the sender.
+    ChatLayout(rf"STAMP(?::| [-–—|])?\s\[?{_NAME}(?:[\]>]| [-–—|>])[ \t]"),
     # DiscordChatExporter, and any other layout with the sender after the time.
     ChatLayout(
         rf"STAMP(?: [-–—|])?[ \t]*\s{_NAME}(?: \(pinned\))?:?[ \t]*+\n",
@@ -99,7 +106,10 @@ LAYOUTS = (
     ),
     # The sender before the time, as in text copied from Slack, Teams, Telegram or Discord.
     ChatLayout(
-        rf"[\[*]{{0,2}}{_NAME}(?<! at| on)[\]*]{{0,2}}[,:]?(?: [-–—•·|])?[ \t]*\s *+STAMP"
-        r"(?::\s|[ \t]*+$|(?<=[\])]) )"
+        rf"(?:From: |[<\[*]{{0,2}}){_NAME}(?<! at| on)[>\]*]{{0,2}}[,:]?"
+        r"(?: [-–—•·|]| at(?= \S+(?: [AP]M)?: ))?[ \t]*\s *+(?:(?:Date|Sent|Time): )?STAMP"
+        r"(?::\s|\t|[ \t]*+$|(?<=[\])]) )"
     ),
+    # The time after the message, as in text copied from Messenger or Instagram.
+    ChatLayout(rf"{_NAME}(?:\n(?=.+\nSTAMP$)|: (?=.+ (?=[\[(])STAMP$))", _LAST_STAMP),
 )

@@ -54,9 +54,7 @@ _NOT_A_COMMENT = re.compile(
 _ARTICLE_SELECTOR = "body, main, h1, .entry-content, .post-body, [itemprop=articleBody]"
 _DRAFT_REASON = "it is a draft or a restricted post, which is never read. Use published posts"
 _REASONS_BY_SELECTOR = {
-    "meta[name=generator][content=fast-markov]": (
-        "it is a page of generated quotes. Use the text that they came from"
-    ),
+    "meta[name=generator][content=fast-markov]": "it is a page of generated quotes. Use its source",
     # Telegram, Discord, Meta, Signal, iMessage and Element. Notices look like messages.
     ".history > .message .from_name, .chatlog .chatlog__message-group, ._a706 ._a6-g, "
     "._4t5n ._2let, .msg .sender, .message .timestamp ~ .sender, .mx_EventTile": (

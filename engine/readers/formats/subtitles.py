@@ -17,8 +17,8 @@ from engine.readers.plain.heuristics import INNER_SENTENCE_END, ends_sentence
 from engine.readers.speakers import Speaker
 
 _SBV_START = re.compile(r"\s*+\d++:\d\d:\d\d\.\d++,")
-_CLOCK_TIME = r"(?:\d{1,4}:)?\d\d:\d\d[.,]\d{1,3}"
-_WEB_CUE = re.compile(rf"^({_CLOCK_TIME})(?:[ \t]*-->[ \t]*|,)({_CLOCK_TIME}).*((?:\n.+)*+)", re.M)
+_TIME = r"(?:\d{1,4}:)?\d\d:\d\d[.,]\d{1,3}"
+_WEB_CUE = re.compile(rf"^({_TIME})(?:[ \t]*-->[ \t]*|,)({_TIME}).*((?:\n(?!.*-->).+)*+)", re.M)
 _VOICE_TAG = re.compile(r"<v[.\w-]*+ ([^<>]++)>")
 _TTML_TIME = re.compile(r"\b(begin|end|dur)=.(?:(\d{1,18})([tf])|(\d++:\d\d:\d\d):[\d.]++)[\"']")
 _TRUNCATED_CUE = re.compile(r"\n\d++:\d\d[\d:,. ]*+(?:-{1,2}>? ?[\d:,.]*+)?\s*+\Z")

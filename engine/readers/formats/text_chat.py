@@ -32,19 +32,25 @@ _DATE_CHARS = len("[0/0/0,")
 
 def detect_layout(text: str) -> ChatLayout | None:
     """Return the first layout that applies, unless a later one finds twice as many messages."""
-    sample, best_layout, best_count = text[:_SAMPLE_CHARS].lstrip(), None, 0
+    sample, best_layout, best_count = _trim_lines(text[:_SAMPLE_CHARS]), None, 0
     for stamp, layout in product(STAMPS if re.search(STAMPS[0], sample) else STAMPS[1:], LAYOUTS):
-        header = f"(?m)^{layout.header.replace('STAMP', stamp)}"
+        header = f"(?m)^(?:[-#]{{1,6}} )?{layout.header.replace('STAMP', stamp)}"
         matches = list(re.finditer(header, sample))
         senders = [match["sender"] for match in matches if match["sender"]]
         if len(senders) <= 2 * best_count or (
             layout is SENDER_WITH_COLON and _RECORDING_START.match(matches[0][0])
         ):
             continue
-        min_count = 1 if stamp is STAMPS[0] and not layout.is_irc else 2
-        if len(senders) >= min_count and _is_chat(sample, layout, matches, senders):
+        # A schedule has times and labels, and markup has tags.
+        is_ambiguous = len(senders) < 2 if layout.is_irc else len(set(senders)) == len(senders)
+        is_ambiguous &= layout.is_irc or stamp is not STAMPS[0]
+        if not is_ambiguous and _is_chat(sample, layout, matches, senders):
             best_layout, best_count = layout._replace(header=header), len(senders)
     return best_layout
+
+
+def _trim_lines(text: str) -> str:
+    return "\n".join(map(str.rstrip, text.lstrip().split("\n")))
 
 
 def _is_chat(
@@ -68,12 +74,10 @@ def _is_chat(
 
 def read_chat(layout: ChatLayout, text: str, builder: DocumentBuilder) -> None:
     header, get_speaker = re.compile(layout.header), cache(Speaker)
-    text = _check_log_end(text.lstrip(), header, builder)
+    text = _check_log_end(_trim_lines(text), header, builder)
     preamble, *parts = header.split(_FORMATTING_CODE.sub("", text) if layout.is_irc else text)
     entries = list(zip(parts[::2], map(str.strip, parts[1::2]), strict=True))
-    turns = [
-        (get_speaker(name), text) for name, text in entries if name and not is_placeholder(text)
-    ]
+    turns = [(get_speaker(name), t) for name, t in entries if name and not is_placeholder(t)]
     builder.count_skipped("system lines", len(entries) - len(turns))
     keys = set(map(normalize_name, filter(None, dict(entries))))
     # iOS WhatsApp names the zip or directory, and calls the file "_chat.txt".
@@ -99,12 +103,12 @@ def _read_irc(nicks: set[str], message: str, builder: DocumentBuilder) -> None:
 
 
 def _read_message(noise: str, message: str, builder: DocumentBuilder) -> None:
-    message = re.sub(_DATE_LINE, "", message).rstrip() if "\n" in message else message
-    message = re.sub(noise, lambda m: m.groupdict().get("text") or "", message, flags=re.M)
-    if not message.strip() or is_placeholder(message):
+    text = re.sub(_DATE_LINE, "", message).rstrip() if "\n" in message else message
+    text = re.sub(noise, lambda match: match.groupdict().get("text") or "", text, flags=re.M)
+    if not text.strip() or (text != message and is_placeholder(text)):
         builder.count_skipped("system lines")
     else:
-        messages.read_chat_message(message, builder)
+        messages.read_chat_message(text, builder)
 
 
 def _check_log_end(text: str, header: re.Pattern[str], builder: DocumentBuilder) -> str:
@@ -116,8 +120,6 @@ def _check_log_end(text: str, header: re.Pattern[str], builder: DocumentBuilder)
     first_header, last_header = header.search(text), header.match(last_line)
     if not first_header or last_header:
         return text
-    expected, actual = (
-        re.sub(r"\d+", "0", line.strip("\u200e"))[:_DATE_CHARS]
-        for line in (first_header[0], last_line)
-    )
+    lines = first_header[0], last_line
+    expected, actual = (re.sub(r"\d+", "0", line.strip("\u200e"))[:_DATE_CHARS] for line in lines)
     return complete_text if expected.startswith(actual) else text

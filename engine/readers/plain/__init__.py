@@ -14,7 +14,7 @@ VERBATIM_MARKER = (
 """As the first line of a text, this disables cleaning, though not redaction."""
 
 # This prefilter avoids importing the chat reader for most texts.
-_TIME_OR_NICK = re.compile(r"\d[:.]\d\d\b|<[^<>\n]{1,32}>[ \t]")
+_TIME_OR_NICK = re.compile(r"\d[:.]\d\d(?!\d)|\d{4}-\d\d-|\d{10} |<[^<>\n]{1,32}>[ \t]")
 _PREFILTER_CHARS = 4096
 
 

@@ -72,7 +72,7 @@ def remove_headings(
     for index, paragraph in enumerate(paragraphs):
         if paragraph[0] == "[" and _STAGE_DIRECTION.fullmatch(paragraph):
             builder.count_skipped("stage directions")
-        elif heuristics.DOWNLOAD_CREDIT.match(paragraph):
+        elif len(paragraph) < 200 and heuristics.DOWNLOAD_CREDIT.match(paragraph):
             builder.count_skipped("credits")
         elif len(paragraph) > _MAX_HEADING_CHARS or (paragraph[0] in "\"'“‘" and not in_book):
             retained.append(paragraph)

@@ -188,6 +188,7 @@ def test_reposts_and_entities_are_removed_from_lines_of_text(read_paragraphs):
     "placeholder",
     [
         "Mensagem apagada",
+        "\u200fסטיקר הושמט",
         "ABSTIMMUNG:\nWann?\nOPTION: Freitag (\u200e1 Stimme)",
         "You turned off disappearing messages. Change timer",
         "Du hast diese Nachricht gelöscht.",

@@ -30,6 +30,18 @@ LAYOUTS = {
     "copied from Slack": "{}\n  6:10 PM\n{}\n",
     "copied from Telegram": "{}, [04.03.2025 18:10]\n{}\n\n",
     "time in parentheses": "{} (18:10:42): {}\n",
+    "bars": "2025-03-04 18:10 | {} | {}\n",
+    "tabs": "2025-03-04 18:10:00\t{}\t{}\n",
+    "sender before a tab": "{}\t2025-03-04 18:10\t{}\n",
+    "angle brackets": "[18:10:00] <{}> {}\n",
+    "square brackets": "[04/03/2025 18:10] [{}] {}\n",
+    "ctime": "Tue Mar 04 18:10:00 2025 {}: {}\n",
+    "Unix time": "1741111800 {}: {}\n",
+    "Zoom": "18:10:00 From {} to Everyone: {}\n",
+    "headers": "From: {}\nDate: 2025-03-04 18:10\n{}\n\n",
+    "Markdown heading": "### {} - 2025-03-04 18:10\n\n{}\n\n",
+    "time below the message": "{}\n{}\nMar 4, 2025 6:10 pm\n\n",
+    "time after the message": "{}: {} (18:10)\n",
     "time above the sender": "4 March 2025 at 18:10\n{}\n{}\n\n",
 }
 
@@ -45,6 +57,12 @@ def test_recurring_time_stamps_and_senders_make_a_private_chat(read_paragraphs, 
     with pytest.raises(SpeakerRequiredError) as error:
         read_paragraphs(name, build_chat(layout))
     assert error.value.speakers == {"Ann Lee": 2, "Bo": 2}
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_trailing_spaces_do_not_hide_a_chat(read_paragraphs, layout):
+    chat = build_chat(layout).replace("\n", " \t\r\n")
+    assert read_paragraphs("a.txt", chat, speaker="ann lee") == OWN_TEXTS
 
 
 def test_chat_in_a_document_is_private(read_paragraphs):
