@@ -11,8 +11,8 @@ lazy from engine.text.sentence_filter import remove_sentences
 _CONTACT_MARKER = "X\uffff"
 # Each alternative follows one digit, which the regex engine finds fastest.
 _ADDRESS_HINT = (
-    r"[0-9](?:(?<=(?:\bat|\bto|\bis|\bin|\bon|.:|[A-Z]{2})\s.)\w*+,?\s(?:\w++\s)?[A-Z\dsrla]|\d{4}"
-    r"|[A-Z]|,\s\d{4}\s[A-Z]|(?<=#.)|(?<=(?i:box|ach|aße|sse|tr\.|weg|apt|pt\.|ite|nit|lat)\s.))"
+    r"[0-9](?:(?<=(?:\bat|\bto|\bis|\bin|\bon|.:)\s.)\w*+,?\s(?:\w++\s)?[A-Z\dsrla]|\d{4}|[A-Z]"
+    r"|,\s\d{4}\s[A-Z]|(?<=#.)|(?<=(?:[A-Z]{3}|(?i:box|ach|aße|sse|tr\.|weg|apt|pt\.|ite|lat))\s.))"
 )
 # The tokenizer deletes these, which would rejoin a contact that they split.
 _INVISIBLE = r"[\xad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]"
