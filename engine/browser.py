@@ -164,6 +164,7 @@ def mix_voices(parts: Iterable[MixPart]) -> tuple[list[SourcePath], Options]:
         source_speaker=tuple(speakers) if any(speakers) else (),
         source_column=tuple(columns) if any(columns) else (),
         weight=tuple(weights),
+        exclude=tuple(dict.fromkeys([*part.options.exclude for part in parts])),
         byline=" & ".join(dict.fromkeys(bylines)),
     )
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from engine import OptionError, Options, SourceError, Voice
+from engine import MixPart, OptionError, Options, SourceError, Voice, mix_voices
 from tests.support.ratings import make_quote
 
 ADVERTS = " ".join(f"Subscribe to newsletter number {n} today." for n in range(40))
@@ -48,3 +48,8 @@ def test_invalid_or_total_exclusion_is_an_error(source):
         Options(exclude=("(",))
     with pytest.raises(SourceError, match="only excluded sentences"):
         Voice.open(source, options=Options(exclude=(".",)))
+
+
+def test_mix_keeps_the_exclusions_of_its_parts(source):
+    _, options = mix_voices([MixPart(sources=[source], options=Options(exclude=("Subscribe",)))])
+    assert options.exclude == ("Subscribe",)
