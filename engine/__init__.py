@@ -28,6 +28,7 @@ lazy from engine.common.atomic_write import write_atomically
 lazy from engine.common.paths import expand_user
 lazy from engine.common.quote import Piece, Quote, Rating
 lazy from engine.common.stats import FileReport, Stats
+lazy from engine.config.guests import list_guests
 lazy from engine.config.settings import is_voice_directory
 lazy from engine.config.sources import STANDARD_INPUT
 lazy from engine.scoring.installation import install_model, remove_model
@@ -70,6 +71,7 @@ __all__ = [
     "get_model_status",
     "install_model",
     "is_voice_directory",
+    "list_guests",
     "list_voices",
     "mix_voices",
     "preview_source",

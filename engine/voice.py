@@ -196,16 +196,14 @@ class Voice(VoiceLibrary):
         """
         return next(self.generate_quotes(1, **options))
 
-    def generate_quotes(self, count: int, **options: Any) -> Iterator[Quote]:
-        """Yield `count` new quotes, as `quote` would, but faster if there are hundreds."""
+    def generate_quotes(self, count: int, /, **options: Any) -> Iterator[Quote]:
+        """Yield `count` new quotes, as that many calls of `quote` would."""
         self._collection.config.settings.check_lengths()
         resolved = resolve_options(self._options, options, is_open=True)
         use_prefetched = resolved == self._options
         self._ratings.refresh_state()
         for _ in range(count):
-            yield self._generator.generate_quote(
-                resolved, self._ratings.state, use_prefetched, count
-            )
+            yield self._generator.generate_quote(resolved, self._ratings.state, use_prefetched)
 
     def prepare(self) -> bool:
         """Prefetch a quote for the next `quote`, and return whether another would help."""

@@ -1,5 +1,6 @@
 """A quote, its pieces and its rating."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
@@ -22,12 +23,14 @@ class Piece:
         source: A file name, "good quotes", or "you" for words that the user typed.
         origin: The source sentence that contains the span. It is not stored with a rating.
         sentence: The index of the quote's sentence that contains the piece.
+        is_guest: Whether a guest supplied it, or the user rewrote a quote that had such a piece.
     """
 
     text: str
     source: str
     origin: str = ""
     sentence: int = 0
+    is_guest: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,8 +46,10 @@ class Quote:
         original: The generated text, if the user has edited it.
         quality: "high" or "fast" for a new quote. It is not stored with a rating.
         coherence: The scorer's probability that it makes sense, if it is in the smooth style.
-        is_exhausted: Whether the text is used up, so that this quote reuses recent wording or is
-            less coherent than usual. It is not stored with a rating.
+        is_exhausted: Whether this quote reuses recent wording, or under a quarter of the text is
+            unused. It is not stored with a rating.
+        humor: The scorer's probability that it is worth posting, unless `humor` was none.
+        scores: What each score column added to its rank. It is not stored with a rating.
     """
 
     text: str
@@ -56,6 +61,12 @@ class Quote:
     quality: str | None = field(default=None, compare=False)
     coherence: float | None = field(default=None, compare=False)
     is_exhausted: bool = field(default=False, compare=False)
+    humor: float | None = field(default=None, compare=False)
+    scores: Mapping[str, float] = field(default=frozendict(), compare=False)
+
+    @property
+    def has_guest(self) -> bool:
+        return any(piece.is_guest for piece in self.pieces)
 
     def __str__(self) -> str:
         return self.text
@@ -69,4 +80,7 @@ class Quote:
             "fragment_length": self.fragment_length,
             "pieces": [{"text": piece.text, "source": piece.source} for piece in self.pieces],
             "quality": self.quality,
+            "coherence": self.coherence,
+            "humor": self.humor,
+            "scores": dict(self.scores),
         }

@@ -9,12 +9,14 @@ lazy from engine.config.schema import validate_value
 
 STYLES: tuple[str, ...] = ("smooth", "classic", "ngram")
 QUALITIES: tuple[str, ...] = ("auto", "high", "fast")
+HUMOR_LEVELS: tuple[str, ...] = ("none", "mild", "strong")
+OPENERS: tuple[str, ...] = ("voice", "guest", "any")
 CHAR_LIMITS = frozendict(x=280, mastodon=500, bluesky=300)
 """The default `max_chars` for each value of `count_as`."""
 ALL_SPEAKERS = "*"
 MIN_FRAGMENT_LENGTH = 2
 MAX_FRAGMENT_LENGTH = 100
-LIST_OPTIONS = ("ban", "weight", "source_speaker", "source_column", "exclude")
+LIST_OPTIONS = ("ban", "weight", "source_speaker", "source_column", "exclude", "guest")
 ALLOWED_VALUES: frozendict[str, Sequence[Any]] = frozendict(
     min_chars=range(10_001),
     max_chars=range(1, 2**32),
@@ -23,6 +25,8 @@ ALLOWED_VALUES: frozendict[str, Sequence[Any]] = frozendict(
     order=range(1, 101),
     style=STYLES,
     quality=QUALITIES,
+    humor=HUMOR_LEVELS,
+    opener=OPENERS,
     count_as=tuple(CHAR_LIMITS),
 )
 
@@ -64,6 +68,10 @@ class Options:
         handle: An account name or address to print on cards, at most 60 characters.
         accent: The colour of a card's quotation mark and rule, such as "#1d7874".
         exclude: Regular expressions. A source's sentences that match one are dropped.
+        humor: "none", "mild", which ranks the voice's own splices by humor, or "strong", which
+            splices the voice with guests.
+        guest: Names of packaged guests, or paths of sources. It implies `humor` "strong".
+        opener: "voice", "guest" or "any": the side that starts a splice with a guest.
 
     Raises:
         OptionError: A value is invalid or contradicts another.
@@ -99,6 +107,14 @@ class Options:
     handle: str | None = None
     accent: str | None = None
     exclude: tuple[str, ...] = ()
+    humor: str | None = None
+    guest: tuple[str, ...] = ()
+    opener: str | None = None
+
+    @property
+    def humor_level(self) -> str:
+        """The level in force."""
+        return self.humor or ("strong" if self.guest else "none")
 
     def __post_init__(self) -> None:
         vars(self).update({name: () for name in LIST_OPTIONS if vars(self)[name] is None})
@@ -123,6 +139,18 @@ class Options:
                 t"Remove one of them.",
                 "order",
                 self.order,
+            )
+        if self.guest and self.humor_level != "strong":
+            message = (
+                t"{'guest':option} contradicts {'humor':option} {self.humor}. Remove one of them."
+            )
+            raise OptionError(message, "guest", self.guest)
+        if self.humor_level != "none" and (self.order or self.style not in (None, "smooth")):
+            raise OptionError(
+                t"{'humor':option} and {'guest':option} apply only to {'style':option} smooth, "
+                t"not {self.style or 'ngram'}. Remove one of them.",
+                "humor",
+                self.humor_level,
             )
         if self.speaker and self.all_speakers:
             raise OptionError(
@@ -191,7 +219,22 @@ def resolve_options(
         changes.setdefault("order", None)
     if changes.get("order") and base.style != "ngram":
         changes.setdefault("style", None)
+    _unset_humor_conflicts(base, changes)
     for name, opposite in (("speaker", "all_speakers"), ("all_speakers", "speaker")):
         if changes.get(name):
             changes.setdefault(opposite, None)
     return replace(base, **changes)
+
+
+def _unset_humor_conflicts(base: Options, changes: dict[str, Any]) -> None:
+    unset: list[str] = []
+    if changes.get("order") or changes.get("style") not in (None, "smooth"):
+        unset += "humor", "guest", "opener"
+    elif changes.get("humor") in ("none", "mild"):
+        unset += "guest", "opener"
+    if changes.get("guest") and base.humor != "strong":
+        unset += ["humor"]
+    if changes.get("guest") or changes.get("humor") in ("mild", "strong"):
+        unset += ["order", *["style"] * (base.style != "smooth")]
+    for name in unset:
+        changes.setdefault(name, None)

@@ -41,6 +41,7 @@ _RULES: frozendict[str, _Rule] = frozendict(
     topic=_define_text(1_000),
     ban=(Annotated[tuple[str, ...], Meta(max_length=10_000)], "at most 10,000 words or phrases"),
     weight=(tuple[Annotated[float, Meta(ge=0, lt=1e300)], ...], "numbers of 0 or more"),
+    guest=(tuple[_NON_BLANK, ...], 'a list of names or paths, such as ["saga", "book.txt"]'),
     source_speaker=(tuple[str, ...], 'a list of names, such as ["Ann", ""]'),
     source_column=(tuple[str, ...], 'a list of names, such as ["text", ""]'),
     language=(

@@ -13,6 +13,7 @@ lazy import tomli_w
 from engine.common.errors import OptionError, SourceError
 from engine.common.paths import expand_user
 from engine.common.sanitize import sanitize_text
+from engine.config.guests import resolve_guest_paths
 from engine.config.options import (
     ALLOWED_VALUES,
     MAX_FRAGMENT_LENGTH,
@@ -35,6 +36,8 @@ _SETTING_KEYS = ("sources", "length_range", "units", "marker")
 _HEADER = '# Options for this voice. Remove a "#" to use a line. The command line overrides them.\n'
 _EXAMPLES = """\
 # style = "smooth"            # or "classic" or "ngram"
+# humor = "strong"            # or "mild" or "none"
+# guest = ["saga", "sea.txt"] # packaged guests or sources; all the packaged ones by default
 # min_chars = 100
 # max_chars = 280
 # count_as = "x"              # or "mastodon" or "bluesky": its way of counting, and its limit
@@ -97,6 +100,8 @@ def format_settings(settings: Settings) -> str:
     """Return a voice.toml with the options, sources, units and marker, then commented examples."""
     table = get_set_options(settings.options)
     table = {key: value for key, value in table.items() if key in _OPTION_KEYS}
+    if settings.options.guest:
+        table["guest"] = resolve_guest_paths(settings.options.guest, Path())
     if settings.sources:
         table["sources"] = list(map(str, settings.sources))
     if settings.units:
@@ -115,6 +120,8 @@ def merge_settings(voices: Sequence[Settings], overridden: Collection[str]) -> S
     ignored = {*overridden, *READ_OPTIONS, "weight", "byline"} - {"ban"}
     if not ignored.isdisjoint(("style", "order")):
         ignored |= {"style", "order"}
+    if not ignored.isdisjoint(("humor", "guest")):
+        ignored |= {"humor"}
     merged: dict[str, Any] = {}
     for name in OPTION_NAMES:
         values = [getattr(voice.options, name) for voice in voices]
@@ -122,7 +129,7 @@ def merge_settings(voices: Sequence[Settings], overridden: Collection[str]) -> S
         if not distinct or name in ignored:
             continue
         match name:
-            case "ban":
+            case "ban" | "guest":
                 merged[name] = tuple(dict.fromkeys([*entries for entries in distinct]))
             case "min_chars" | "no_taste":
                 merged[name] = max(distinct)
@@ -193,6 +200,7 @@ def _parse_table(table: dict[str, Any], directory: Path) -> Settings:
     if minimum > maximum:
         message = f"length_range must be ascending, not [{minimum}, {maximum}]."
         raise OptionError(message, "length_range", (minimum, maximum))
+    values["guest"] = resolve_guest_paths(values.get("guest", ()), directory)
     return Settings(
         sources=[directory / expand_user(source) for source in values.pop("sources", ())],
         marker=values.pop("marker", DEFAULT_MARKER),

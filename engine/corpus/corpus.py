@@ -2,11 +2,12 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, wraps
 from itertools import accumulate, chain
 from operator import neg
+from typing import Any, Concatenate
 from zlib import adler32, crc32
 
 import numpy as np
@@ -73,6 +74,9 @@ class Corpus:
 
     cache_key: str | None = field(init=False, default=None)
     """Identifies this content across processes. None if the corpus is not cached."""
+    is_guest: bool = field(init=False, default=False)
+    derived_values: dict[Hashable, Any] = field(init=False, default_factory=dict)
+    """The results of `cache_per_corpus` functions."""
     suffix_index: SuffixIndex = field(init=False)
     ngram_index: NgramIndex = field(init=False)
 
@@ -187,3 +191,18 @@ class Corpus:
             offset = match.start()
             form_ids.append(form_id)
         return form_ids
+
+
+def cache_per_corpus[**P, Result](
+    function: Callable[Concatenate[Corpus, P], Result],
+) -> Callable[Concatenate[Corpus, P], Result]:
+    """Cache results on the corpus itself, so that they are freed with it."""
+
+    @wraps(function)
+    def get_result(corpus: Corpus, /, *arguments: P.args, **keywords: P.kwargs) -> Result:
+        key = function, arguments, *keywords.items()
+        if key not in corpus.derived_values:
+            corpus.derived_values[key] = function(corpus, *arguments, **keywords)
+        return corpus.derived_values[key]
+
+    return get_result

@@ -1,10 +1,25 @@
 """A batch of splices, as arrays."""
 
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import NamedTuple, Self
+
+import numpy as np
 
 from engine.common.arrays import Array
 from engine.corpus.corpus import Corpus
+
+
+class Spans(NamedTuple):
+    """Tokens `starts[n]` to `stops[n]` of `corpus` are a part of sentence `rows[n]` of a batch."""
+
+    corpus: Corpus
+    starts: Array
+    stops: Array
+    rows: Array
+
+    @classmethod
+    def from_ranges(cls, corpus: Corpus, starts: Array, stops: Array) -> Spans:
+        return cls(corpus, starts, stops, np.arange(len(starts)))
 
 
 @dataclass(frozen=True)
@@ -26,22 +41,16 @@ class SpliceBatch:
     shared_count: Array
     """The number of equal tokens that precede both `prefix_end` and `suffix_start`."""
     char_count: Array
-    is_on_topic: Array
 
     def __len__(self) -> int:
         return len(self.prefix_start)
 
-    def list_halves(self) -> list[tuple[Corpus, Array, Array]]:
-        """Return the corpus, starts and stops of the prefixes, and those of the suffixes."""
+    def list_spans(self) -> list[Spans]:
+        """Return the prefixes and the suffixes."""
         return [
-            (self.prefix_corpus, self.prefix_start, self.prefix_end),
-            (self.suffix_corpus, self.suffix_start, self.suffix_end),
+            Spans.from_ranges(self.prefix_corpus, self.prefix_start, self.prefix_end),
+            Spans.from_ranges(self.suffix_corpus, self.suffix_start, self.suffix_end),
         ]
-
-    def count_words(self) -> tuple[Array, Array]:
-        """Return the number of words in each prefix, and in each suffix."""
-        left, right = self.prefix_corpus.remaining_words, self.suffix_corpus.remaining_words
-        return left[self.prefix_start] - left[self.prefix_end], right[self.suffix_start]
 
     def take(self, indices: Array) -> Self:
         columns = {k: v[indices] for k, v in vars(self).items() if not isinstance(v, Corpus)}

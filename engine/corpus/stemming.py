@@ -1,12 +1,12 @@
 """Finds a word's other inflections in a corpus."""
 
 from collections.abc import Sequence
-from functools import cache, lru_cache
+from functools import cache
 from itertools import compress
 
 lazy from Stemmer import Stemmer
 
-from engine.corpus.corpus import Corpus
+from engine.corpus.corpus import Corpus, cache_per_corpus
 from engine.corpus.search import Phrase, get_phrase
 
 
@@ -21,7 +21,7 @@ def find_inflections(word: str, corpora: Sequence[Corpus]) -> tuple[Phrase, ...]
     return tuple(get_phrase((token,)) for token in sorted(tokens))
 
 
-@lru_cache(maxsize=16)
+@cache_per_corpus
 def _stem_vocabulary(corpus: Corpus, stemmer: Stemmer) -> tuple[list[str], list[str]]:
     # No prefix can narrow the search: "Äpfel" has the stem "apfel", and "dying" has "die".
     forms = corpus.vocabulary.split("\n")[1:]

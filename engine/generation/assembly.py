@@ -1,47 +1,73 @@
 """Assembles a `Quote` from sentences, in the source's quotation marks."""
 
-from collections.abc import Sequence
+import math
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from engine.common.quote import Piece, Quote
 from engine.generation.candidates import Candidate, LiteralText
 from engine.text.punctuation import apply_quote_style
 
+_UNSCORED_COHERENCE = -3.0
+"""In log odds. The packaged scorer cannot score a sentence with several joins."""
+
 
 class Sentence(NamedTuple):
     text: str
-    pieces: list[tuple[str, str, str]]
-    """The text, source and origin of each piece."""
+    pieces: list[Piece]
+    """As if it were the first sentence of its quote."""
 
 
 class QuoteMetadata(NamedTuple):
     """The last fields of `Quote`."""
 
     quality: str | None
-    coherence: float | None
+    coherence: float | None = None
     is_exhausted: bool = False
+    humor: float | None = None
+    scores: Mapping[str, float] = frozendict()
 
 
 def render_candidate(candidate: Candidate, quote_style: str) -> Sentence:
     text, pieces, offset = apply_quote_style(candidate.text, quote_style), [], 0
     for part, length in zip(candidate.parts, map(len, candidate.part_texts), strict=True):
+        part_text, offset = text[offset : offset + length], offset + length
         if isinstance(part, LiteralText):
-            source, origin = part.source, ""
-        else:
-            index = part.sentence_index
-            source, origin = part.corpus.get_file_name(index), part.corpus.get_sentence(index)
-        pieces.append(
-            (text[offset : offset + length], source, apply_quote_style(origin, quote_style))
-        )
-        offset += length
+            pieces.append(Piece(part_text, part.source))
+            continue
+        corpus, index = part.corpus, part.sentence_index
+        origin = apply_quote_style(corpus.get_sentence(index), quote_style)
+        pieces.append(Piece(part_text, corpus.get_file_name(index), origin, 0, corpus.is_guest))
     return Sentence(text, pieces)
+
+
+def summarize_scores(
+    candidates: Sequence[Candidate], quality: str, is_depleted: bool
+) -> QuoteMetadata:
+    """Combine the scores of a smooth quote's generated sentences."""
+    coherence = min(each.scores.get("coherence", _UNSCORED_COHERENCE) for each in candidates)
+    humor = [each.scores["humor"] for each in candidates if "humor" in each.scores]
+    totals = Counter[str]()
+    for each in candidates:
+        totals.update(each.terms)
+    return QuoteMetadata(
+        quality,
+        _compute_probability(coherence),
+        is_depleted or any(each.has_overlap for each in candidates),
+        _compute_probability(max(humor)) if humor else None,
+        frozendict({name: round(total, 2) + 0.0 for name, total in totals.items()}),
+    )
 
 
 def split_quote(quote: Quote) -> list[Sentence]:
     sentences = [Sentence(text, []) for text in quote.sentences]
     for piece in quote.pieces:
         pieces = sentences[piece.sentence].pieces
-        pieces.append((piece.text if pieces else piece.text.lstrip(), piece.source, piece.origin))
+        pieces.append(
+            replace(piece, text=piece.text if pieces else piece.text.lstrip(), sentence=0)
+        )
     return sentences
 
 
@@ -55,11 +81,17 @@ def assemble_quote(
 ) -> Quote:
     """`original` is the text before the user's edits. It is dropped if it equals the result."""
     pieces = [
-        Piece(separator + text if index and not position else text, source, origin, index)
+        replace(piece, text=separator * (not position) + piece.text, sentence=index)
+        if index
+        else piece
         for index, sentence in enumerate(sentences)
-        for position, (text, source, origin) in enumerate(sentence.pieces)
+        for position, piece in enumerate(sentence.pieces)
     ]
     texts = tuple([sentence.text for sentence in sentences])
     text = separator.join(texts)
     original = None if original == text else original
     return Quote(text, byline, texts, fragment_length, tuple(pieces), original, *metadata)
+
+
+def _compute_probability(log_odds: float) -> float:
+    return round(0.5 + 0.5 * math.tanh(log_odds / 2), 3)

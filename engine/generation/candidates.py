@@ -1,6 +1,7 @@
 """A candidate sentence, and the parts that it is made of."""
 
 import re
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from engine.corpus.corpus import Corpus
@@ -42,17 +43,7 @@ class LiteralText(NamedTuple):
 class Candidate:
     """A sentence with curly quotation marks, whatever the source's style."""
 
-    __slots__ = (
-        "codes",
-        "coherence",
-        "is_reused",
-        "is_splice",
-        "part_texts",
-        "parts",
-        "prior",
-        "spans",
-        "text",
-    )
+    __slots__ = "codes", "has_overlap", "part_texts", "parts", "scores", "spans", "terms", "text"
 
     def __init__(
         self, *parts: Span | LiteralText, capitalize: bool, lower_suffix: bool = False
@@ -83,14 +74,12 @@ class Candidate:
         self.text = "".join(texts)
         self.spans = tuple([part for part in parts if isinstance(part, Span)])
         self.codes = encode_sentence(self.text)
-        self.coherence = 0.0
-        """The log odds that it makes sense, from the last scorer that saw it."""
-        self.is_reused = False
+        self.scores: Mapping[str, float] = frozendict()
+        """Its row of the score columns, from the last stage that saw it."""
+        self.terms: Mapping[str, float] = frozendict()
+        """What each of those added to its rank."""
+        self.has_overlap = False
         """Whether it repeats recent wording, because nothing else was left."""
-        self.is_splice = False
-        """Whether the splice search found it, so that the packaged scorer has scored it."""
-        self.prior = 0.0
-        """The part of its rank that was fixed when it was retrieved."""
 
     def terminate(self) -> bool:
         """Add the period that a post needs before another sentence. Return whether it changed."""

@@ -1,7 +1,7 @@
 """Samples the corpora that a sentence is made from."""
 
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import accumulate
 from random import Random
 
@@ -15,13 +15,15 @@ class CorpusSampler:
         weights: Sequence[float],
         feedback: Sequence[Corpus],
         max_feedback_ratio: float,
+        guests: Mapping[Corpus, float] = frozendict(),
+        voice_opener_share: float = 1,
     ) -> None:
         """`weights` is empty, or has one item for each of `sources`.
 
         `max_feedback_ratio` limits the weight of `feedback` relative to that of `sources`.
         """
-        self.feedback = feedback
-        self.all_corpora = [*sources, *feedback]
+        self.guests, self._voice_opener_share = guests, voice_opener_share
+        self.all_corpora = [*sources, *feedback, *guests]
         """Includes sources of weight 0, which freshness is still checked against."""
         shares = {
             corpus: weight
@@ -35,17 +37,25 @@ class CorpusSampler:
         for corpus in feedback:
             feedback_share = min(feedback_words / total_words, max_feedback_ratio)
             shares[corpus] = source_weight * feedback_share * corpus.word_count / feedback_words
-        self.active_corpora = list(shares)
+        self.voice_corpora = list(shares)
         self._cumulative_weights = list(accumulate(shares.values()))
 
     def sample_pair(self, rng: Random) -> tuple[Corpus, Corpus]:
-        """Return the prefix's corpus and the suffix's.
+        """Return the prefix's corpus and the suffix's. With guests, exactly one is a guest.
 
-        Their quantiles are 0.5 apart, so each follows the weights and they differ if possible.
+        Otherwise their quantiles are 0.5 apart, so each follows the weights and they differ if
+        possible.
         """
         quantile = rng.random()
-        return self._find_corpus(quantile), self._find_corpus((quantile + 0.5) % 1)
+        corpus = self._find_corpus(quantile)
+        if not self.guests:
+            return corpus, self._find_corpus((quantile + 0.5) % 1)
+        [guest] = rng.choices(list(self.guests), list(self.guests.values()))
+        return (corpus, guest) if rng.random() < self._voice_opener_share else (guest, corpus)
+
+    def can_join(self, first: Corpus, second: Corpus) -> bool:
+        return first.is_guest != second.is_guest if self.guests else first is not second
 
     def _find_corpus(self, quantile: float) -> Corpus:
         totals = self._cumulative_weights
-        return self.active_corpora[bisect_right(totals, quantile * totals[-1], hi=len(totals) - 1)]
+        return self.voice_corpora[bisect_right(totals, quantile * totals[-1], hi=len(totals) - 1)]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from engine.common.errors import OptionError
-from engine.common.quote import Quote
+from engine.common.quote import Piece, Quote
 from engine.corpus.collection import CorpusCollection
 from engine.generation.assembly import QuoteMetadata, Sentence, assemble_quote, split_quote
 from engine.generation.candidates import USER_SOURCE, Candidate, LiteralText
@@ -18,14 +18,18 @@ def apply_edit(quote: Quote, text: str, collection: CorpusCollection) -> Quote:
     if not (texts := _split_sentences(text, collection)):
         raise OptionError("The edited quote has no words. Add some, or cancel.", "text", text)
     unchanged = {sentence.text: sentence for sentence in split_quote(quote)}
-    sentences = [unchanged.get(each) or Sentence(each, [(each, USER_SOURCE, "")]) for each in texts]
+    # A rewritten sentence may keep a guest's words, which must not become the voice's.
+    sentences = [
+        unchanged.get(each) or Sentence(each, [Piece(each, USER_SOURCE, is_guest=quote.has_guest)])
+        for each in texts
+    ]
     separator, original = get_separator(collection.language), quote.original or quote.text
     return assemble_quote(
         sentences,
         separator,
         quote.byline,
         quote.fragment_length,
-        QuoteMetadata(quote.quality, None),
+        QuoteMetadata(quote.quality),
         original,
     )
 

@@ -1,89 +1,79 @@
-"""Stage 2: decides which candidates may be shown."""
+"""Decides which candidates may be shown."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from enum import IntEnum, auto
-from random import Random
 
 from engine.corpus.corpus import Corpus
 from engine.generation.candidates import Candidate, LiteralText, encode_sentence
 from engine.generation.constraints import Constraints
-from engine.generation.history import ECHO_WORDS, GenerationHistory
-from engine.generation.overlap import is_fresh, iter_ngrams
-from engine.generation.request import SentenceRequest
+from engine.generation.freshness import is_fresh, iter_ngrams
+from engine.generation.novelty import OVERLAP_WORDS, Novelty
+from engine.generation.request import SentenceRequest, Tolerance
 from engine.text.punctuation import is_balanced
-
-
-class FilterResult(IntEnum):
-    """Ordered from best to worst. The middle two are fallbacks for when nothing is accepted."""
-
-    ACCEPTED = auto()
-    REPETITIVE = auto()
-    """It repeats a phrase of the quote, or a join that was rated bad."""
-    ALREADY_USED = auto()
-    REJECTED = auto()
+lazy from engine.generation.offense import is_offensive
 
 
 @dataclass(frozen=True)
 class CandidateFilter:
     corpora: Sequence[Corpus]
-    history: GenerationHistory
+    """Every text that a sentence must not copy."""
+    good_quotes: Sequence[Corpus]
+    novelty: Novelty
     is_rated: Callable[[str], bool]
-    ngram_size: int
+    phrase_size: int
     """The length of a phrase that must not occur twice in a quote."""
-    rng: Random
 
-    def classify(self, batch: Sequence[Candidate], request: SentenceRequest) -> list[FilterResult]:
-        quote_ngrams = {
-            *iter_ngrams(encode_sentence(text), self.ngram_size) for text in request.other_sentences
-        }
-        return [self._classify_candidate(each, request, quote_ngrams) for each in batch]
+    def accepts(self, candidate: Candidate, request: SentenceRequest) -> bool:
+        text, codes, tolerance = candidate.text, candidate.codes, request.tolerance
+        if not (codes and request.constraints.accepts(text)) or text in request.other_sentences:
+            return False
+        if tolerance < Tolerance.NGRAM_OVERLAP and self.has_overlap(candidate, request):
+            return False
+        if tolerance < Tolerance.REPEATED_PHRASE and self._repeats_phrase(codes, request):
+            return False
+        if tolerance < Tolerance.REPEATED_SENTENCE and self._is_used(candidate):
+            return False
+        if request.is_humorous and is_offensive(candidate):
+            return False
+        return is_balanced(text) and self._is_fresh(candidate, request.constraints)
+
+    def has_overlap(self, candidate: Candidate, request: SentenceRequest) -> bool:
+        """Return whether a smooth sentence reuses recent wording, or that of a good quote."""
+        if request.style != "smooth":
+            return False
+        # Required start words recur in every quote, so they are at most half of an n-gram.
+        start_words = request.starts.start_words
+        skip_count = len(encode_sentence(start_words)) - OVERLAP_WORDS // 2 if start_words else 0
+        codes = candidate.codes[max(skip_count, 0) :]
+        # A punchline works once.
+        if request.is_humorous and self.novelty.has_recent_ending(codes):
+            return True
+        return self.novelty.has_recent_ngram(codes) or self._overlaps_good_quote(codes)
 
     def are_still_new(
-        self, texts: Sequence[str], constraints: Constraints, allows_echoes: bool
+        self, texts: Sequence[str], constraints: Constraints, allows_overlap: bool
     ) -> bool:
         """Check sentences that were accepted before the latest ratings."""
         candidates = (Candidate(LiteralText(text), capitalize=False) for text in texts)
-        is_rated = any(map(self.is_rated, texts))
-        return not is_rated and all(
+        return not any(map(self.is_rated, texts)) and all(
             self._is_fresh(each, constraints)
-            and (allows_echoes or not self._echoes_good_quote(each.codes))
+            and (allows_overlap or not self._overlaps_good_quote(each.codes))
             for each in candidates
         )
 
-    def is_echo(self, candidate: Candidate, request: SentenceRequest) -> bool:
-        # Required start words recur in every quote, so they are at most half of an echo.
-        start_words = request.starts.start_words
-        skip_count = len(encode_sentence(start_words)) - ECHO_WORDS // 2 if start_words else 0
-        codes = candidate.codes[max(skip_count, 0) :]
-        return self.history.is_echo(codes) or self._echoes_good_quote(codes)
+    def _is_used(self, candidate: Candidate) -> bool:
+        return self.novelty.has_sentence(candidate.codes) or self.is_rated(candidate.text)
 
-    def _echoes_good_quote(self, codes: list[int]) -> bool:
-        return any(
-            corpus.ngram_index.contains_ngram(codes, ECHO_WORDS) for corpus in self.history.feedback
+    def _repeats_phrase(self, codes: Sequence[int], request: SentenceRequest) -> bool:
+        phrases = list(iter_ngrams(codes, self.phrase_size))
+        distinct = set(phrases)
+        return len(distinct) < len(phrases) or any(
+            not distinct.isdisjoint(iter_ngrams(encode_sentence(text), self.phrase_size))
+            for text in request.other_sentences
         )
+
+    def _overlaps_good_quote(self, codes: list[int]) -> bool:
+        return any(c.ngram_index.contains_ngram(codes, OVERLAP_WORDS) for c in self.good_quotes)
 
     def _is_fresh(self, candidate: Candidate, constraints: Constraints) -> bool:
         return not constraints.requires_freshness or is_fresh(candidate, self.corpora)
-
-    def _classify_candidate(
-        self, candidate: Candidate, request: SentenceRequest, quote_ngrams: set[tuple[int, ...]]
-    ) -> FilterResult:
-        constraints, preferences = request.constraints, request.preferences
-        if not constraints.accepts(candidate.text):
-            return FilterResult.REJECTED
-        if not request.allows_echoes and self.is_echo(candidate, request):
-            return FilterResult.REJECTED
-        is_well_formed = bool(candidate.codes) and is_balanced(candidate.text)
-        if not (is_well_formed and self._is_fresh(candidate, constraints)):
-            return FilterResult.REJECTED
-        if self.history.is_used(candidate.codes) or self.is_rated(candidate.text):
-            return FilterResult.ALREADY_USED
-        ngrams = list(iter_ngrams(candidate.codes, self.ngram_size))
-        if len(set(ngrams)) < len(ngrams) or not quote_ngrams.isdisjoint(ngrams):
-            return FilterResult.REPETITIVE
-        if preferences and self.rng.random() >= preferences.compute_join_acceptance(
-            candidate.part_texts
-        ):
-            return FilterResult.REPETITIVE
-        return FilterResult.ACCEPTED

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from engine.generation.constraints import UNLIMITED_CHARS, Constraints
 from engine.generation.corpus_sampler import CorpusSampler
 from engine.generation.post_style import estimate_post_chars, has_post_style
-from engine.preferences.weights import PreferenceWeights
 from engine.text.languages import has_spaces
 
 _SENTENCE_CHARS = 90
@@ -27,7 +26,7 @@ def get_length_scale(language: str) -> float:
 
 
 class LengthPolicy:
-    """`texts` parameters are the sentences that the quote has so far."""
+    """`texts` are the sentences that the quote has so far, and `factor` scales its target."""
 
     def __init__(
         self, constraints: Constraints, style: str, language: str, sampler: CorpusSampler
@@ -62,10 +61,7 @@ class LengthPolicy:
         remaining_chars = self._max_chars - self.count_used_chars(texts)
         return bool(texts) and remaining_chars < self._min_sentence_chars
 
-    def has_target_length(
-        self, texts: Sequence[str], preferences: PreferenceWeights | None
-    ) -> bool:
-        factor = preferences.quote_length_factor if preferences else 1
+    def has_target_length(self, texts: Sequence[str], factor: float) -> bool:
         if self._is_smooth or self.is_posts:
             sufficient_chars = _SUFFICIENT_TARGET_SHARE * self._target_chars * factor
         else:
@@ -74,12 +70,10 @@ class LengthPolicy:
             )
         return self.count_used_chars(texts) - self._separator_chars >= sufficient_chars
 
-    def compute_target_chars(self, is_alone: bool, preferences: PreferenceWeights | None) -> int:
+    def compute_target_chars(self, is_alone: bool, factor: float) -> int:
         """Return one sentence's preferred length. Short ones are more often coherent."""
         if is_alone:
-            return round(
-                self._target_chars * (preferences.quote_length_factor if preferences else 1)
-            )
+            return round(self._target_chars * factor)
         return round(min(self._target_chars, SHORT_SENTENCE_CHARS * self._scale))
 
     def should_combine_keywords(self, texts: Sequence[str], attempt_index: int) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import astuple, replace
+from typing import Any
 
 from engine.common.quote import Piece, Quote
 from engine.config.options import Options
@@ -22,20 +23,15 @@ class PrefetchQueue:
         if (options, quality) != self._request:
             self.save()
             self._request = options, quality
-            rows = self._cache.read(key, remove=True) if (key := self._get_cache_key()) else []
-            self._quotes = [
-                Quote(
-                    text, byline, tuple(sentences), length, tuple(Piece(*p) for p in pieces), *rest
-                )
-                for text, byline, sentences, length, pieces, *rest in rows
-            ]
+            rows = self._cache.read_rows(key, remove=True) if (key := self._get_cache_key()) else []
+            self._quotes = list(map(_decode_quote, rows))
         self._quotes = list(filter(is_usable, self._quotes))
         return self._quotes
 
     def save(self) -> None:
         """Move the quotes to the cache, or discard them if they are cheap to generate."""
         if key := self._get_cache_key():
-            self._cache.write(key, list(map(astuple, self._quotes)))
+            self._cache.write_rows(key, list(map(_encode_quote, self._quotes)))
         self._request, self._quotes = None, []
 
     def _get_cache_key(self) -> object:
@@ -43,3 +39,15 @@ class PrefetchQueue:
             return None
         options = replace(self._request[0], quality=None)
         return get_model_status().directory.name, repr(options), self._starters
+
+
+def _encode_quote(quote: Quote) -> list[Any]:
+    return [*astuple(quote)[:-1], dict(quote.scores)]
+
+
+def _decode_quote(row: list[Any]) -> Quote:
+    text, byline, sentences, length, piece_rows, *rest, scores = row
+    pieces = tuple(Piece(*each) for each in piece_rows)
+    return replace(
+        Quote(text, byline, tuple(sentences), length, pieces, *rest), scores=frozendict(scores)
+    )

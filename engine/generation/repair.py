@@ -1,4 +1,4 @@
-"""Replaces, removes or adds one sentence of a quote, or one half of a sentence."""
+"""Replaces, removes or adds one sentence of a quote, or one side of a join."""
 
 from dataclasses import dataclass
 
@@ -9,8 +9,8 @@ from engine.corpus.search import Phrase
 from engine.generation.assembly import render_candidate, split_quote
 from engine.generation.candidates import Candidate
 from engine.generation.editing import apply_replacement, terminate_quote
-from engine.generation.history_loader import HistoryLoader, locate_pieces
 from engine.generation.lengths import get_separator
+from engine.generation.novelty_log import NoveltyLog, locate_pieces
 from engine.generation.quote_builder import Gap, QuoteBuilder
 from engine.text.tokenizer import tokenize_query
 
@@ -19,7 +19,7 @@ from engine.text.tokenizer import tokenize_query
 class QuoteRepairer:
     builder: QuoteBuilder
     collection: CorpusCollection
-    history_loader: HistoryLoader
+    novelty_log: NoveltyLog
 
     def replace_sentence(self, quote: Quote, index: int) -> Quote:
         """An `index` after the last sentence appends one."""
@@ -28,38 +28,41 @@ class QuoteRepairer:
         pieces = [piece.text for piece in quote.pieces if piece.sentence == index - 1]
         spans = tuple(locate_pieces(pieces, self.collection.corpora))
         [candidate] = self.builder.fill_gap(Gap(quote, index, previous_spans=spans), 1)
-        self.builder.pipeline.history.mark_used(candidate)
-        self.history_loader.record(result := self._apply(quote, index, candidate))
+        result = self._apply_candidate(quote, index, candidate)
+        self.builder.cascade.novelty.add_sentence(candidate.codes, candidate.spans)
+        self.novelty_log.record_quote(result)
         return result
 
     def suggest_endings(self, quote: Quote, count: int) -> list[Quote]:
         index = len(quote.sentences) - 1
         gap = Gap(quote, index, start=self._split_sentence(quote, index)[0])
-        return [self._apply(quote, index, each) for each in self.builder.fill_gap(gap, count)]
+        return [
+            self._apply_candidate(quote, index, each) for each in self.builder.fill_gap(gap, count)
+        ]
 
     def suggest_openings(self, quote: Quote, count: int) -> list[Quote]:
-        index = min(len(self.builder.fixed_sentences), len(quote.sentences) - 1)
+        index = min(len(self.builder.factory.fixed_sentences), len(quote.sentences) - 1)
         text = self._split_sentence(quote, index)[-1]
         tokens = tokenize_query(text, self.collection.patterns)
         # The final period may have been added to a line that has none.
         for ending in map(Phrase, filter(None, (tokens, tokens[:-1]))):
-            if ending.count_occurrences(self.builder.pipeline.candidate_filter.corpora):
+            if ending.count_occurrences(self.builder.cascade.candidate_filter.corpora):
                 candidates = self.builder.fill_gap(Gap(quote, index, ending=ending), count)
-                return [self._apply(quote, index, each) for each in candidates]
+                return [self._apply_candidate(quote, index, each) for each in candidates]
         raise ConstraintError(f'The text does not contain "{text}", so no opening can join it.')
 
     def _split_sentence(self, quote: Quote, index: int) -> list[str]:
-        """Return the pieces of a sentence, or its two halves if it is one piece."""
-        pieces = [text.strip() for text, *_ in split_quote(quote)[index].pieces]
+        """Return the pieces of a sentence, or its prefix and suffix if it is one piece."""
+        pieces = [piece.text.strip() for piece in split_quote(quote)[index].pieces]
         if len(pieces) > 1:
             return pieces
         sentence, separator = quote.sentences[index], get_separator(self.collection.language)
         words = sentence.split(separator) if separator else list(sentence)
         if not (middle := len(words) // 2):
-            raise ConstraintError(f'"{sentence}" is one word, so it has no half to keep.')
+            raise ConstraintError(f'"{sentence}" is one word, so it has no part to keep.')
         return [separator.join(words[:middle]), separator.join(words[middle:])]
 
-    def _apply(self, quote: Quote, index: int, candidate: Candidate) -> Quote:
+    def _apply_candidate(self, quote: Quote, index: int, candidate: Candidate) -> Quote:
         sentence = render_candidate(candidate, self.collection.quote_style)
-        metadata = self.builder.describe([candidate])
+        metadata = self.builder.summarize_candidates([candidate])
         return apply_replacement(quote, index, sentence, metadata, self.collection)

@@ -1,26 +1,42 @@
-"""The input of the sentence pipeline."""
+"""The input of the cascade."""
 
+from enum import IntEnum, auto
 from typing import NamedTuple
 
 from engine.corpus.corpus import Corpus
 from engine.generation.candidates import Span
 from engine.generation.constraints import Constraints
 from engine.generation.keywords import KeywordGroup
+from engine.generation.post_style import PostStyle
 from engine.generation.starts import StartDistribution
 from engine.generation.subject import Subject
-from engine.preferences.weights import FeatureWeights, PreferenceWeights
+lazy from engine.preferences.scorer import PreferenceScorer
+
+
+class Tolerance(IntEnum):
+    """What a sentence may do. Each level includes those before it, and follows their failure."""
+
+    NONE = auto()
+    NGRAM_OVERLAP = auto()
+    """Share an n-gram with a recent or a good quote."""
+    SEVERAL_JOINS = auto()
+    REPEATED_PHRASE = auto()
+    """Repeat a phrase within its own quote."""
+    REPEATED_SENTENCE = auto()
 
 
 class SentenceRequest(NamedTuple):
     constraints: Constraints
     starts: StartDistribution
     suffix_corpus: Corpus
-    """The corpus to join into. With one source it is `starts.corpus`."""
+    """The corpus to join into. With one source and no guest it is `starts.corpus`."""
     style: str = "smooth"
+    is_humorous: bool = False
     fragment_length: int = 7
     order: int | None = None
     target_chars: int = 0
     """The preferred length. Unlike the bounds in `constraints`, it only affects ranking."""
+    post_style: PostStyle | None = None
     topic: KeywordGroup = ()
     """Keywords that are preferred but not required."""
     preceding: tuple[str, ...] = ()
@@ -30,23 +46,18 @@ class SentenceRequest(NamedTuple):
     """Where the last of `preceding` came from, if that is known."""
     subject: Subject | None = None
     """The meaning that the sentence should be near."""
-    allows_echoes: bool = True
-    preferences: PreferenceWeights | None = None
-    allows_walks: bool = True
-    """Whether the smooth style may join several times if no single join satisfies it."""
+    preferences: PreferenceScorer | None = None
+    tolerance: Tolerance = Tolerance.NONE
+    temperature: float = 0
     budget_fraction: float = 1
     """The share of its usual budget that the language model may use."""
-    bulk_count: int = 0
-    """How many such sentences are expected, if they are so many that speed matters most."""
-
-    @property
-    def feature_weights(self) -> FeatureWeights | None:
-        return self.preferences.features if self.preferences else None
-
-    @property
-    def is_bulk(self) -> bool:
-        return self.bulk_count > 0
+    is_bulk: bool = False
+    """Whether so many sentences have been taken unrated that speed matters most."""
 
     @property
     def other_sentences(self) -> tuple[str, ...]:
         return self.preceding + self.following
+
+    @property
+    def is_steered(self) -> bool:
+        return bool(self.constraints.keyword_groups or self.subject or self.starts.start_words)

@@ -1,18 +1,15 @@
 """Small JSON values that one run leaves for the next. A missing or damaged file is no value."""
 
-import hashlib
 import json
-import os
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from xxhash import xxh3_128_hexdigest
+
+from engine.common.cache_file import read_cache_file, write_cache_file
 from engine.common.paths import get_cache_directory
 from engine.corpus.cache import QUOTES_SUFFIX
 from engine.corpus.collection import CorpusCollection
-lazy from engine.common.atomic_write import write_files
-
-_DIGEST_BYTES = 32
 
 
 class RunCache:
@@ -21,28 +18,15 @@ class RunCache:
         # No cache may change a seeded result.
         self.is_enabled = not is_seeded and all(self._corpus_keys)
 
-    def read(self, key: object, remove: bool = False) -> list[Any]:
+    def read_rows(self, key: object, remove: bool = False) -> list[Any]:
         """With `remove`, only one of several concurrent runs gets the value."""
-        with suppress(OSError):
-            if self.is_enabled:
-                path = self._get_path(key)
-                if remove:
-                    # The rename is the claim. Another run may rewrite `path` at any time.
-                    path = path.rename(path.with_name(f"{os.urandom(8).hex()}.tmp"))
-                content = path.read_bytes()
-                if remove:
-                    path.unlink()
-                if hashlib.sha256(content[_DIGEST_BYTES:]).digest() == content[:_DIGEST_BYTES]:
-                    return json.loads(content[_DIGEST_BYTES:])
-        return []
+        content = read_cache_file(self._get_path(key), remove=remove) if self.is_enabled else None
+        return json.loads(bytes(content)) if content else []
 
-    def write(self, key: object, rows: list[Any]) -> None:
+    def write_rows(self, key: object, rows: list[Any]) -> None:
         if self.is_enabled and rows:
-            data = json.dumps(rows).encode()
-            with suppress(OSError):
-                content = hashlib.sha256(data).digest() + data
-                write_files([(self._get_path(key), content)], private=True, sync=False)
+            write_cache_file(self._get_path(key), [json.dumps(rows).encode()])
 
     def _get_path(self, key: object) -> Path:
-        digest = hashlib.sha256(json.dumps([self._corpus_keys, key]).encode()).hexdigest()
-        return get_cache_directory() / f"{digest[:40]}{QUOTES_SUFFIX}"
+        digest = xxh3_128_hexdigest(json.dumps([self._corpus_keys, key]).encode())
+        return get_cache_directory() / f"{digest}{QUOTES_SUFFIX}"

@@ -18,3 +18,8 @@ def sample_indices(rng: Random, length: int, size: int) -> Array:
 
 def sample_weighted(rng: Random, cumulative_weights: Array, size: int) -> Array:
     return cumulative_weights.searchsorted(sample_uniform(rng, size) * cumulative_weights[-1])
+
+
+def sample_gumbel(rng: Random, size: int) -> Array:
+    """Return noise that, added to log weights, makes their order a weighted sample."""
+    return -np.log(-np.log(sample_uniform(rng, size)))

@@ -47,11 +47,15 @@ class StartDistribution:
     def sample(self, rng: Random, size: int) -> Array:
         return self.token_indices[sample_weighted(rng, self._cumulative_weights, size)]
 
+    def get_weights(self, token_indices: Array) -> Array:
+        """Return 0 for an index at which no sentence may start."""
+        rows = self.token_indices.searchsorted(token_indices)
+        is_start = self.token_indices.take(rows, mode="clip") == token_indices
+        return self.weights.take(rows, mode="clip") * is_start
+
     def sample_acceptance(self, token_indices: Array, rng: Random) -> Array:
         """Return a mask that accepts each of `token_indices` with its weight as probability."""
-        ranks = self.token_indices.searchsorted(token_indices)
-        is_sampled = sample_uniform(rng, len(ranks)) < self.weights.take(ranks, mode="clip")
-        return is_sampled & (self.token_indices.take(ranks, mode="clip") == token_indices)
+        return sample_uniform(rng, len(token_indices)) < self.get_weights(token_indices)
 
 
 def build_uniform_starts(corpus: Corpus) -> StartDistribution:

@@ -8,7 +8,7 @@ import numpy as np
 from engine.common.arrays import Array
 from engine.corpus.corpus import Corpus
 from engine.corpus.search import Blocklist, get_phrase
-from engine.corpus.splices import SpliceBatch
+from engine.corpus.splices import Spans
 from engine.generation.keywords import KeywordGroup
 from engine.text.grammar import PosTag
 from engine.text.normalization import normalize_case
@@ -41,12 +41,15 @@ class Subject:
         nearest = (word for word in words if scores[word] >= _MIN_RELATIVE_SCORE * scores[words[0]])
         return tuple(get_phrase((word,)) for word in nearest)
 
-    def score_splices(self, batch: SpliceBatch) -> Array:
-        """Return each splice's approximate cosine similarity, from the word vectors."""
-        products, squared_norms = np.zeros((2, len(batch)))
-        for corpus, starts, stops in batch.list_halves():
-            products += corpus.sum_over_spans(self._score_forms(corpus), starts, stops)
-            squared_norms += corpus.sum_over_spans(embed_forms(corpus).norms ** 2, starts, stops)
+    def score_spans(self, groups: Sequence[Spans], row_count: int) -> Array:
+        """Return each row's approximate cosine similarity, from the word vectors."""
+        products, squared_norms = np.zeros((2, row_count))
+        for corpus, starts, stops, rows in groups:
+            for totals, values in (
+                (products, self._score_forms(corpus)),
+                (squared_norms, embed_forms(corpus).norms ** 2),
+            ):
+                totals += np.bincount(rows, corpus.sum_over_spans(values, starts, stops), row_count)
         return products / np.sqrt(np.maximum(squared_norms, 0) + 1e-3)
 
     def score_texts(self, texts: Sequence[str]) -> Array:

@@ -17,6 +17,7 @@ from engine.preferences.exploration import compute_exploration_bonus, compute_si
 from engine.preferences.policy import Policy
 from engine.preferences.rare_words import discount_rare_words
 from engine.preferences.regression import Posterior, fit_posterior
+from engine.preferences.scorer import PreferenceScorer
 from engine.preferences.training_examples import TrainingSet, count_disliked_joins
 from engine.preferences.weights import FeatureWeights, PreferenceWeights
 lazy from engine.preferences.explanation import explain_preferences
@@ -37,6 +38,9 @@ class PreferenceModel:
         weights = self._mean_weights
         slope = weights.features.compute_length_slope() if weights.features else 0
         return replace(weights, quote_length_factor=self._policy.compute_length_factor(slope))
+
+    def sample_scorer(self, rng: Random, explore: bool) -> PreferenceScorer:
+        return PreferenceScorer(self.sample_weights(rng, explore))
 
     def sample_weights(self, rng: Random, explore: bool = True) -> PreferenceWeights:
         """Return the weights for one quote. With `explore`, they also test for other likes."""

@@ -1,12 +1,12 @@
 """The packaged word table: maps a corpus's forms to rows, and embeds sentences by subject."""
 
-from functools import cache, lru_cache
+from functools import cache
 
 import numpy as np
 from safetensors.numpy import load_file
 
 from engine.common.arrays import Array
-from engine.corpus.corpus import Corpus
+from engine.corpus.corpus import Corpus, cache_per_corpus
 from engine.scoring.model_files import WEIGHTS_DIRECTORY, is_model_language
 from engine.text.grammar import PosTag
 
@@ -21,7 +21,7 @@ def load_word_table() -> dict[str, Array]:
     return load_file(WORD_TABLE_PATH)
 
 
-@lru_cache(maxsize=16)
+@cache_per_corpus
 def find_word_rows(corpus: Corpus) -> Array:
     """Return each form's row in the word table, or 0. The table is English."""
     if not is_model_language(corpus.language):

@@ -1,11 +1,9 @@
 """The inputs of the packaged scorer. Training and inference both use these functions."""
 
-from functools import lru_cache
-
 import numpy as np
 
 from engine.common.arrays import Array
-from engine.corpus.corpus import Corpus
+from engine.corpus.corpus import Corpus, cache_per_corpus
 from engine.corpus.splices import SpliceBatch
 from engine.scoring.embeddings import find_word_rows
 from engine.text.grammar import PosTag
@@ -88,7 +86,7 @@ def extract_tokens(batch: SpliceBatch, use_words: bool = True) -> tuple[Array, A
     return token_ids, np.minimum(np.bitwise_count(overlaps), 3).astype(np.float32)
 
 
-@lru_cache(maxsize=16)
+@cache_per_corpus
 def _get_form_tables(corpus: Corpus, use_words: bool) -> tuple[Array, Array]:
     """Return each form's token id and Bloom filter bits. Form 0 is padding."""
     rows = find_word_rows(corpus) * use_words

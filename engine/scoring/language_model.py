@@ -1,7 +1,7 @@
 """The language-model scorer: a fine-tuned RoBERTa encoder on CTranslate2."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -46,17 +46,17 @@ class LanguageModelScorer:
         with safe_open(ADAPTER_PATH, "numpy") as adapter:
             self._weight, self._bias = map(adapter.get_tensor, ("head.weight", "head.bias"))
 
-    def score(self, batch: Sequence[str]) -> Array:
-        token_ids = encode_texts(self._tokenizer, batch)
+    def score(self, texts: Sequence[str]) -> Mapping[str, Array]:
+        token_ids = encode_texts(self._tokenizer, texts)
         # Texts of similar length share a forward pass, which minimizes padding.
         order = np.argsort([-len(ids) for ids in token_ids], kind="stable")
         blocks = [
             [token_ids[i] for i in order[block]] for block in split_blocks(len(order), _BATCH_SIZE)
         ]
-        scores = np.empty(len(batch))
+        scores = np.empty(len(texts))
         with ThreadPoolExecutor(self._pass_count) as executor:
             scores[order] = [*block for block in executor.map(self._score_block, blocks)]
-        return scores
+        return {"coherence": scores}
 
     def _score_block(self, token_ids: list[list[int]]) -> Array:
         states = np.asarray(self._encoder.forward_batch(token_ids).last_hidden_state)

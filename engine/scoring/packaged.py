@@ -23,33 +23,26 @@ def load_weights() -> dict[str, Array]:
     return load_file(PACKAGED_WEIGHTS_PATH)
 
 
-class LinearScorer:
+def estimate_coherence(batch: SpliceBatch) -> Array:
     """A logistic regression on the join's categories, cheap enough for every retrieved splice."""
-
-    def score(self, batch: SpliceBatch) -> Array:
-        return load_weights()["linear"][extract_categories(batch)].sum(axis=1)
+    return load_weights()["linear"][extract_categories(batch)].sum(axis=1)
 
 
-class PackagedScorer:
-    """Encodes the halves that a splice keeps and drops, and scores how they fit together."""
-
-    def __init__(self, check_cancellation: Callable[[], None] = lambda: None) -> None:
-        self._check_cancellation = check_cancellation
-
-    def score(self, batch: SpliceBatch) -> Array:
-        if not len(batch):
-            return np.zeros(0)
-        weights, (token_ids, overlaps) = load_weights(), extract_tokens(batch)
-        blocks = []
-        for block in split_blocks(len(batch), _BLOCK_SIZE):
-            self._check_cancellation()
-            blocks.append(_encode_halves(token_ids[:, block]))
-        features = compute_head_features(np.concatenate(blocks, axis=1), overlaps)
-        states = np.maximum(
-            features @ weights["head.hidden.weight"].T + weights["head.hidden.bias"], 0
-        )
-        categories = weights["head.categories"][extract_categories(batch)].sum(axis=1)
-        return states @ weights["head.output.weight"][0] + categories
+def score_coherence(
+    batch: SpliceBatch, check_cancellation: Callable[[], None] = lambda: None
+) -> Array:
+    """Encode the sides that each splice keeps and drops, and return the log odds that they fit."""
+    if not len(batch):
+        return np.zeros(0)
+    weights, (token_ids, overlaps) = load_weights(), extract_tokens(batch)
+    blocks = []
+    for block in split_blocks(len(batch), _BLOCK_SIZE):
+        check_cancellation()
+        blocks.append(_encode_halves(token_ids[:, block]))
+    features = compute_head_features(np.concatenate(blocks, axis=1), overlaps)
+    states = np.maximum(features @ weights["head.hidden.weight"].T + weights["head.hidden.bias"], 0)
+    categories = weights["head.categories"][extract_categories(batch)].sum(axis=1)
+    return states @ weights["head.output.weight"][0] + categories
 
 
 def compute_head_features(encodings: Array, overlaps: Array) -> Array:

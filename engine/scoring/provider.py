@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from threading import Event, current_thread, main_thread
@@ -12,7 +12,7 @@ from engine.common.arrays import Array
 from engine.common.errors import ModelError, RequestCancelledError
 from engine.common.progress import ProgressCallback
 from engine.scoring.model_files import EMBEDDER_DIRECTORY_NAME, get_model_status, is_intact
-from engine.scoring.scorer import Scorer
+from engine.scoring.scorer import TextScorer
 lazy from engine.scoring.embedder import SentenceEmbedder
 lazy from engine.scoring.installation import install_model
 lazy from engine.scoring.language_model import LanguageModelScorer
@@ -28,7 +28,7 @@ class ScorerProvider:
         self._is_verified = False
         self._scorer: _CancellableScorer | None = None
 
-    def get_scorer(self, quality: str | None) -> Scorer[Sequence[str]] | None:
+    def get_scorer(self, quality: str | None) -> TextScorer | None:
         """Return the language-model scorer if `quality` calls for it. "high" installs the model."""
         if quality not in ("auto", "high"):
             return None
@@ -68,13 +68,13 @@ class _CancellableScorer:
             1, "scorer", lambda: os.nice(_BACKGROUND_NICENESS) if is_background else None
         )
 
-    def score(self, batch: Sequence[str]) -> Array:
-        return self._run_inference(lambda: self._model.score(batch))
+    def score(self, texts: Sequence[str]) -> Mapping[str, Array]:
+        return self._run_inference(lambda: self._model.score(texts))
 
     def embed_texts(self, texts: Sequence[str]) -> Array:
         return project_embeddings(self._run_inference(lambda: self._embedder.embed_texts(texts)))
 
-    def _run_inference(self, function: Callable[[], Array]) -> Array:
+    def _run_inference[Result](self, function: Callable[[], Result]) -> Result:
         future = self._executor.submit(function)
         while not wait([future], _POLL_SECONDS).done:
             if self._cancellation.is_set():

@@ -1,11 +1,12 @@
-"""The interface of a scorer."""
+"""The interface of the language model."""
 
+from collections.abc import Mapping, Sequence
 from typing import Protocol
 
 from engine.common.arrays import Array
 
 
-class Scorer[Batch](Protocol):
-    def score(self, batch: Batch) -> Array:
-        """Return, for each item of `batch`, the log odds that it is coherent. Mutates nothing."""
+class TextScorer(Protocol):
+    def score(self, texts: Sequence[str]) -> Mapping[str, Array]:
+        """Return each head's log odds for `texts`, such as `coherence`. Mutates nothing."""
         ...

@@ -1,14 +1,14 @@
 """Static word vectors, whose sum over a sentence approximates the embedder's projected output."""
 
 from collections.abc import Sequence
-from functools import cache, lru_cache
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 from safetensors.numpy import load_file
 
 from engine.common.arrays import Array, split_blocks
-from engine.corpus.corpus import Corpus, hash_token
+from engine.corpus.corpus import Corpus, cache_per_corpus, hash_token
 from engine.scoring.model_files import WEIGHTS_DIRECTORY
 from engine.text.grammar import PosTag
 from engine.text.normalization import split_normalized_words
@@ -58,7 +58,7 @@ def score_forms(corpus: Corpus, vector: Array) -> Array:
     return embed_forms(corpus).multiply(vector).astype(np.float64)
 
 
-@lru_cache(maxsize=16)
+@cache_per_corpus
 def embed_forms(corpus: Corpus) -> QuantizedVectors:
     """Return the vectors of the forms of `corpus`. That of a punctuation mark is 0."""
     codes, scales, norms = look_up_vectors(corpus.symbols, corpus.forms)

@@ -14,7 +14,7 @@ from engine.scoring.installation import install_model
 from engine.scoring.language_model import LanguageModelScorer
 from engine.training import rebuild
 from engine.training.excerpts import load_excerpts
-from engine.training.samples import LABELS_PATH, read_samples
+from engine.training.samples import LABELS_PATH, Sample, read_samples
 from engine.training.word_table import build_word_table
 from engine.training.word_vectors import build_word_vectors
 
@@ -27,7 +27,7 @@ def rebuild_weights(text_directory: Path) -> None:
         Path(hf_hub_download(file.repository, file.name, revision=file.revision))
         for file in (model_files.BACKBONE_FILE, model_files.TOKENIZER_FILE)
     )
-    samples, excerpts = read_samples(LABELS_PATH), load_excerpts(text_directory)
+    samples, excerpts = read_samples(LABELS_PATH, Sample), load_excerpts(text_directory)
     print("Fine-tuning the language model", flush=True)
     rebuild.train_adapter(samples, backbone_path, tokenizer_path)
     install_model()

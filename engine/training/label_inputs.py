@@ -14,7 +14,7 @@ import numpy as np
 from engine.common.arrays import Array
 from engine.corpus.corpus import Corpus
 from engine.generation.generators.join_search import Joins
-from engine.generation.generators.splice import build_batch
+from engine.generation.generators.splice import build_splices
 from engine.training.excerpts import get_source, get_text_name
 from engine.training.pool import SpliceInputs, concatenate_inputs, extract_inputs, make_request
 from engine.training.samples import Sample
@@ -64,10 +64,9 @@ def locate_labels(
     parts, found_rows = [], []
     for (left, right), rows in rows_by_pair.items():
         *joins, row_indices = np.array(rows).T
-        # `is_on_topic` carries each sample's index through the pruning.
-        batch = build_batch(make_request(left, right), Joins(*joins), is_on_topic=row_indices)
+        batch, kept = build_splices(make_request(left, right), Joins.from_indices(*joins))
         parts.append(extract_inputs(batch))
-        found_rows.append(batch.is_on_topic)
+        found_rows.append(row_indices[kept])
     return concatenate_inputs(parts), np.concatenate(found_rows)
 
 

@@ -14,7 +14,7 @@ from random import Random
 
 from engine.training.excerpts import load_excerpts
 from engine.training.pool import sample_pairs, sample_singles
-from engine.training.samples import LABELS_PATH, read_samples, write_samples
+from engine.training.samples import LABELS_PATH, Sample, read_samples, write_samples
 
 _SHEET_LINES = 350
 _SINGLES_PER_EXCERPT = 24
@@ -22,7 +22,7 @@ _SINGLES_PER_EXCERPT = 24
 
 def write_sheets(text_directory: Path, sheet_directory: Path) -> None:
     """Write unlabelled splices and pairs that the packaged scorer now prefers."""
-    labelled, excerpts = read_samples(LABELS_PATH), load_excerpts(text_directory)
+    labelled, excerpts = read_samples(LABELS_PATH, Sample), load_excerpts(text_directory)
     rng, known_lines = Random(len(labelled)), {sample.line for sample in labelled}
     singles, _ = sample_singles(excerpts, rng, _SINGLES_PER_EXCERPT)
     samples = [
@@ -37,7 +37,10 @@ def write_sheets(text_directory: Path, sheet_directory: Path) -> None:
 
 
 def import_labels(sheet_directory: Path) -> None:
-    labelled, samples = read_samples(LABELS_PATH), read_samples(sheet_directory / "samples.tsv")
+    labelled, samples = (
+        read_samples(LABELS_PATH, Sample),
+        read_samples(sheet_directory / "samples.tsv", Sample),
+    )
     round_number = labelled[-1].labelling_round + 1
     for path in sorted(sheet_directory.glob("sheet-*.labels")):
         for number, label in re.findall(r"(\d+):([012])", path.read_text()):

@@ -1,7 +1,7 @@
 """Samples splices of the excerpts, for pretraining, distillation and labelling."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby, islice
+from itertools import groupby
 from random import Random
 from typing import NamedTuple
 
@@ -10,26 +10,28 @@ import numpy as np
 from engine.common.arrays import Array
 from engine.corpus.corpus import Corpus
 from engine.corpus.splices import SpliceBatch
+from engine.generation import columns
+from engine.generation.batch import Batch
 from engine.generation.candidates import Candidate
+from engine.generation.cascade import Stage, run_stage
 from engine.generation.constraints import Constraints
 from engine.generation.generators.splice import build_candidate, retrieve_splices
-from engine.generation.history import GenerationHistory
 from engine.generation.keywords import find_shared_keywords
 from engine.generation.lengths import SHORT_SENTENCE_CHARS
-from engine.generation.ranking import compute_length_terms
+from engine.generation.novelty import Novelty
+from engine.generation.parameters import Parameters
 from engine.generation.request import SentenceRequest
 from engine.generation.sampling import sample_uniform
-from engine.generation.selection import select_top
-from engine.generation.shortlist import SearchSize, generate_splices
 from engine.generation.starts import build_starter_starts, build_uniform_starts
 from engine.scoring.features import extract_categories, extract_tokens
-from engine.scoring.packaged import LinearScorer, PackagedScorer
 from engine.text.normalization import split_normalized_words
 from engine.training.excerpts import get_source, get_text_name, is_from_collection
-from engine.training.samples import Sample, make_sample
+from engine.training.samples import UNLABELLED, Sample
 
 _MAX_EXCERPTS_PER_TEXT = 50
 _MAX_SEEDS, _SEARCH_SEEDS = 1000, 500
+_MIN_SCORED_COUNT = 800
+_EMPTY_NOVELTY = Novelty([], Parameters())
 _HALVES_PER_SENTENCE = 8
 _MASHUP_SHARE = 0.3
 # These batches lose their words, which trains the towers for other languages and rare words.
@@ -58,13 +60,25 @@ def make_request(left: Corpus, right: Corpus) -> SentenceRequest:
     return SentenceRequest(Constraints(), build_uniform_starts(left), right)
 
 
-def retrieve_shuffled(request: SentenceRequest, rng: Random, seed_count: int) -> SpliceBatch:
-    """Return distinct splices in random order."""
-    batch = retrieve_splices(request, rng, seed_count)
-    indices = np.unique(
-        batch.prefix_end.astype(np.int64) << 32 | batch.suffix_start, return_index=True
-    )[1]
-    return batch.take(indices[np.argsort(sample_uniform(rng, len(indices)))])
+def make_sample(candidate: Candidate, context: str = "") -> Sample:
+    left, right = (get_source(span.corpus) for span in candidate.spans)
+    return Sample(UNLABELLED, 0, left, right, context, *candidate.part_texts)
+
+
+def retrieve_shuffled(
+    request: SentenceRequest, rng: Random, seed_count: int, best_count: int | None = None
+) -> SpliceBatch:
+    """Return splices in random order: all, or the packaged scorer's `best_count` best."""
+    context = columns.Context(request, Parameters(), _EMPTY_NOVELTY)
+    batch: Batch = retrieve_splices(context, rng, seed_count)
+    if best_count:
+        # A quote's usual length is rewarded as it is in ranking, or only stubs would be sampled.
+        for stage in (
+            Stage([columns.score_with_linear_model], max(10 * best_count, _MIN_SCORED_COUNT)),
+            Stage([columns.score_with_packaged_model, columns.score_length], best_count),
+        ):
+            batch = run_stage(batch, stage, context)
+    return batch.splices.take(np.argsort(sample_uniform(rng, len(batch))))
 
 
 def sample_halves(excerpts: Sequence[Corpus], rng: Random) -> Array:
@@ -87,15 +101,10 @@ def sample_singles(
     """Return `size` splices for each excerpt from the packaged scorer's best, and their inputs."""
     samples, parts = [], []
     for request in _iter_requests(excerpts, rng):
-        batch = retrieve_shuffled(request, rng, _SEARCH_SEEDS)
+        batch = retrieve_shuffled(request._replace(target_chars=80), rng, _SEARCH_SEEDS, 4 * size)
         if len(batch) < 4 * size:
             continue
-        batch = batch.take(select_top(LinearScorer().score(batch), 40 * size))
-        # A quote's usual length is rewarded as it is in ranking, or only stubs would be sampled.
-        ranks = PackagedScorer().score(batch) + compute_length_terms(
-            batch, request._replace(target_chars=80)
-        )
-        batch = batch.take(np.array(rng.sample(select_top(ranks, 4 * size).tolist(), size)))
+        batch = batch.take(np.arange(size))
         samples += [make_sample(build_candidate(request, batch, i)) for i in range(len(batch))]
         parts.append(extract_inputs(batch))
     return samples, concatenate_inputs(parts)
@@ -108,15 +117,8 @@ def sample_pairs(
 
     def search(request: SentenceRequest, count: int) -> Iterator[Candidate]:
         request = request._replace(target_chars=SHORT_SENTENCE_CHARS)
-        return islice(
-            generate_splices(
-                request,
-                SearchSize(192, 800, count),
-                GenerationHistory([request.suffix_corpus]),
-                rng,
-            ),
-            count,
-        )
+        batch = retrieve_shuffled(request, rng, _SEARCH_SEEDS, count)
+        return (build_candidate(request, batch, index) for index in range(len(batch)))
 
     for request in _iter_requests(excerpts, rng):
         corpus = request.suffix_corpus

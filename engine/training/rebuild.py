@@ -14,12 +14,12 @@ from engine.corpus.corpus import Corpus
 from engine.scoring.embeddings import load_word_table
 from engine.scoring.model_files import ADAPTER_PATH, ADAPTER_VERSION_PATH
 from engine.scoring.packaged import PACKAGED_WEIGHTS_PATH, compute_head_features, load_weights
-from engine.scoring.scorer import Scorer
+from engine.scoring.scorer import TextScorer
 from engine.training.encoder import AdaptedEncoder, calibrate, fine_tune
 from engine.training.head import train_head
 from engine.training.label_inputs import locate_labels
 from engine.training.pool import SpliceInputs, concatenate_inputs, sample_halves, sample_singles
-from engine.training.samples import Sample
+from engine.training.samples import Sample, is_held_out
 from engine.training.towers import Towers, pretrain_towers
 
 # Rounds 1 and 2 are mostly splices that the packaged scorer never passes to the language model.
@@ -33,12 +33,16 @@ def train_adapter(samples: Sequence[Sample], backbone_path: Path, tokenizer_path
     model = AdaptedEncoder(backbone_path, tokenizer_path)
     for rounds, learning_rate in _FINE_TUNING_STAGES:
         stage = [each for each in samples if each.labelling_round in rounds]
-        fine_tune(model, [each for each in stage if not each.is_held_out], learning_rate)
+        fine_tune(
+            model, [each for each in stage if not is_held_out(each.prefix_source)], learning_rate
+        )
     save_adapter(model, samples)
 
 
 def save_adapter(model: AdaptedEncoder, samples: Sequence[Sample]) -> None:
-    held_out = [each for each in samples if each.is_held_out and each.labelling_round >= 4]
+    held_out = [
+        each for each in samples if is_held_out(each.prefix_source) and each.labelling_round >= 4
+    ]
     save_file(model.export_adapter(*calibrate(model, held_out)), ADAPTER_PATH)
     digest = hashlib.sha256(ADAPTER_PATH.read_bytes()).hexdigest()
     ADAPTER_VERSION_PATH.write_text(f"{digest[:12]}\n")
@@ -54,14 +58,15 @@ def train_packaged_scorer(
     towers: Towers,
     excerpts: Sequence[Corpus],
     samples: Sequence[Sample],
-    teacher: Scorer[Sequence[str]],
+    teacher: TextScorer,
 ) -> None:
     """Train on the labels, then also on `teacher`'s scores of what that first result prefers."""
     inputs, rows = locate_labels(excerpts, samples)
     targets = _TARGET_BY_LABEL[[samples[row].label for row in rows]]
     _save_packaged_scorer(towers, inputs, targets)
     unlabelled, pool_inputs = sample_singles(excerpts, Random(1), _DISTILLED_PER_EXCERPT)
-    probabilities = 1 / (1 + np.exp(-teacher.score([sample.line for sample in unlabelled])))
+    scores = teacher.score([sample.line for sample in unlabelled])["coherence"]
+    probabilities = 1 / (1 + np.exp(-scores))
     all_targets = np.concatenate([targets, probabilities], dtype=np.float32)
     _save_packaged_scorer(towers, concatenate_inputs([inputs, pool_inputs]), all_targets)
 

@@ -1,12 +1,9 @@
-"""Splices of the training texts, as the rows of a tab-separated file."""
+"""Splices that are labelled for coherence, and the tab-separated files that hold labels."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple, get_type_hints
 from zlib import crc32
-
-from engine.generation.candidates import Candidate
-from engine.training.excerpts import get_source
 
 LABELS_PATH = Path(__file__).with_name("labels.tsv")
 UNLABELLED, COHERENT = -1, 2
@@ -27,23 +24,22 @@ class Sample(NamedTuple):
     def line(self) -> str:
         return f"{self.context} {self.prefix}{self.suffix}".lstrip()
 
-    @property
-    def is_held_out(self) -> bool:
-        """Whether it is from the seventh of the sources that only calibrate and evaluate."""
-        return crc32(self.prefix_source.encode()) % 7 == 0
+
+def is_held_out(source: str) -> bool:
+    """Return whether `source` is in the seventh that only calibrates and evaluates."""
+    return crc32(source.encode()) % 7 == 0 and not source.startswith("guests/")
 
 
-def make_sample(candidate: Candidate, context: str = "") -> Sample:
-    left, right = (get_source(span.corpus) for span in candidate.spans)
-    return Sample(UNLABELLED, 0, left, right, context, *candidate.part_texts)
+def write_samples(path: Path, samples: Sequence[Any]) -> None:
+    """Write named tuples of one type."""
+    rows = samples[0]._fields, *samples
+    path.write_text("".join("\t".join(map(str, row)) + "\n" for row in rows), "utf-8")
 
 
-def write_samples(path: Path, samples: Iterable[Sample]) -> None:
-    with path.open("w", encoding="utf-8") as file:
-        file.write("\t".join(Sample._fields) + "\n")
-        file.writelines("\t".join(map(str, sample)) + "\n" for sample in samples)
-
-
-def read_samples(path: Path) -> list[Sample]:
+def read_samples[Row](path: Path, row_type: type[Row]) -> list[Row]:
+    """Read rows of the named tuple `row_type`."""
+    field_types = get_type_hints(row_type).values()
     rows = (line.split("\t") for line in path.read_text("utf-8").split("\n")[1:-1])
-    return [Sample(int(label), int(number), *texts) for label, number, *texts in rows]
+    return [
+        row_type(*(t(value) for t, value in zip(field_types, row, strict=True))) for row in rows
+    ]

@@ -11,8 +11,11 @@ from engine.config.sources import resolve_config
 from engine.corpus.build import build_text_corpus
 from engine.corpus.collection import CorpusCollection
 from engine.generation.candidates import Candidate, LiteralText, Span
+from engine.generation.columns import Context
 from engine.generation.constraints import Constraints
 from engine.generation.generators.splice import retrieve_splices
+from engine.generation.novelty import Novelty
+from engine.generation.parameters import Parameters
 from engine.generation.request import SentenceRequest
 from engine.generation.starts import build_uniform_starts
 from tests.support.invariants import SHORT_TEXT
@@ -104,16 +107,24 @@ def make_request(corpus=None, **fields):
     return SentenceRequest(**defaults | fields)
 
 
+def make_context(request=None, **fields):
+    novelty = Novelty([build_corpus()], Parameters())
+    defaults = {
+        "request": request or make_request(),
+        "parameters": Parameters(),
+        "novelty": novelty,
+    }
+    return Context(**defaults | fields)
+
+
 def retrieve_batch(request=None, seed=1):
-    batch = retrieve_splices(request or make_request(), Random(seed), 64)
+    batch = retrieve_splices(make_context(request), Random(seed), 64)
     assert len(batch)
-    return batch
+    return batch.splices
 
 
-def make_literal_candidate(text, coherence=0.0, prior=0.0):
-    candidate = Candidate(LiteralText(text), capitalize=False)
-    candidate.coherence, candidate.prior = coherence, prior
-    return candidate
+def make_literal_candidate(text):
+    return Candidate(LiteralText(text), capitalize=False)
 
 
 def make_span(corpus, sentence_index, start=0, stop=None):

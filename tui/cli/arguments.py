@@ -12,7 +12,7 @@ lazy import shlex
 lazy from importlib.metadata import version
 
 from engine import QUALITIES, STYLES
-from engine.internal import CHAR_LIMITS
+from engine.internal import CHAR_LIMITS, HUMOR_LEVELS, OPENERS
 lazy from engine.export import CARD_SHAPES, CARD_THEMES, EXPORT_FORMATS
 
 DEFAULT_EXPORT_COUNT = 200
@@ -57,6 +57,8 @@ def add_command_options(parser: ArgumentParser, command: str) -> None:
         )
     if command in ("say", "rate", "next", "voices", "stats", "follow"):
         add("--json", action="store_true", help="print JSON, one object per line")
+    if command == "guests":
+        add("--json", action="store_true", help="print one JSON array")
     if command == "next":
         add(
             "--run",
@@ -135,6 +137,21 @@ def add_generation_options(parser: ArgumentParser) -> None:
         help="count characters as this service does; its limit is the default of --max-chars",
     )
     add("--sentences", type=int, metavar="N", help="exactly this many sentences")
+    add = parser.add_argument_group("humor").add_argument
+    add(
+        "--humor",
+        type=str.lower,
+        choices=HUMOR_LEVELS,
+        help="none (default) aims at sense; mild picks the voice's most amusing splices; strong "
+        "splices the voice with guests. English only",
+    )
+    add(
+        "--guest",
+        action="append",
+        metavar="NAME|PATH",
+        help="a packaged guest (see fast-markov guests) or a source; repeatable; implies strong",
+    )
+    add("--opener", type=str.lower, choices=OPENERS, help="who starts a quote (default: any)")
     add = parser.add_argument_group("generation").add_argument
     add(
         "--quality",

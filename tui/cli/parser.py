@@ -20,10 +20,11 @@ class _CommandHelp(NamedTuple):
 
 
 _COMMANDS = frozendict(
-    say=_CommandHelp("print quotes", "book.txt -n 5 --about ship --max-chars 280"),
+    say=_CommandHelp("print quotes", "book.txt -n 5 --humor strong --max-chars 280"),
     rate=_CommandHelp("rate quotes line by line, for scripts and screen readers", "book.txt"),
     next=_CommandHelp("print or post the next good quote, once", 'book.txt --run "toot post"'),
     voices=_CommandHelp("list the voices that have been opened or rated", "--json"),
+    guests=_CommandHelp("list the packaged guests, for --humor strong", "--json"),
     stats=_CommandHelp("show the ratings, learned preferences and corpus size", "book.txt --json"),
     follow=_CommandHelp("count the tokens that follow a phrase", 'book.txt --after "I confess"'),
     sentences=_CommandHelp("print the cleaned sentences, one per line", "chat.zip --speaker Mum"),
@@ -64,7 +65,7 @@ def parse_arguments(command_line: Sequence[str]) -> tuple[str, Namespace]:
     if command == "model":
         parser.add_argument("action", choices=("install", "status", "remove"))
         return command, parser.parse_args(command_line)
-    if command == "voices":
+    if command in ("voices", "guests"):
         add_command_options(parser, command)
         return command, parser.parse_args(command_line)
     if command == "init":
@@ -102,7 +103,7 @@ def _create_parser(command: str) -> ArgumentParser:
         program = f"fast-markov {command}"
         usage = f"%(prog)s {'DIRECTORY ' * (command == 'init')}[SOURCE...] [options]"
         usage = "%(prog)s install|status|remove" if command == "model" else usage
-        usage = "%(prog)s [--json]" if command == "voices" else usage
+        usage = "%(prog)s [--json]" if command in ("voices", "guests") else usage
         description = _COMMANDS[command].summary.capitalize() + "."
         examples = [f"{command} {_COMMANDS[command].example}"]
     epilog = "examples:\n" + "\n".join(f"  fast-markov {example}".rstrip() for example in examples)

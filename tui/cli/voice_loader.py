@@ -68,8 +68,8 @@ def report_exhaustion(quotes: Iterable[Quote]) -> Iterator[Quote]:
         if quote.is_exhausted and not has_warned:
             has_warned = True
             print_notice(
-                "The text is nearly used up, so quotes now repeat wording or make less sense. "
-                "Add more text, or name a second source for a mashup."
+                "The text is running out of new joins, so quotes may repeat recent wording. "
+                "Try --humor strong, add more text, or name a second source for a mashup."
             )
         yield quote
 

@@ -1,4 +1,4 @@
-"""Two searches for the positions at which a prefix can be joined to a suffix."""
+"""Finds where a prefix can be joined to a suffix: by shared context, or by a related donor."""
 
 from random import Random
 from typing import NamedTuple
@@ -7,34 +7,26 @@ import numpy as np
 
 from engine.common.arrays import Array, concatenate_ranges
 from engine.corpus.corpus import Corpus
+from engine.corpus.cuts import CAN_START_CLAUSE, describe_cuts
 from engine.corpus.suffix_index import CONTEXT_SIZE, compute_context_keys
-from engine.generation.overlap import MAX_OVERLAP_WORDS
+from engine.generation.freshness import MAX_OVERLAP_WORDS
+from engine.generation.request import SentenceRequest
 from engine.generation.sampling import sample_indices, sample_uniform
 from engine.scoring.embeddings import embed_sentences
-from engine.text.grammar import STATE_MASK, PosTag
+from engine.text.grammar import STATE_MASK
 from engine.text.segmenter import LOCKED
 
-MAX_HALF_TOKENS = MAX_OVERLAP_WORDS + 4
+MAX_SIDE_TOKENS = MAX_OVERLAP_WORDS + 4
 _NEAREST_OFFSETS = np.array([-3, -2, -1, 0, 1, 2])
 _FAR_OFFSET_COUNT = 4
 _MAX_FAR_OFFSET = 100
 _DONORS_PER_SEED = 3
 _NEARBY_DISTANCES = np.array([-3, -2, -1, 1, 1, 2, 3])
 _SIMILARITY_NOISE = 0.8
-
-# Masks indexed by tag.
-_LINKS_CLAUSES = np.array(
-    [PosTag.CONJUNCTION <= t <= PosTag.DASH and t != PosTag.RELATIVE for t in PosTag]
-)
-_IS_SUBJECT = np.array(
-    [PosTag.SUBJECT <= t <= PosTag.SUBJECT_AND_MODAL and t != PosTag.OBJECT for t in PosTag]
-)
-_CAN_START_CLAUSE = np.array(
-    [PosTag.DETERMINER <= t <= PosTag.SUBJECT_AND_MODAL or t == PosTag.NOUN for t in PosTag]
-)
+_LONG_TEXT_SENTENCES = 2000
 
 
-class PrefixRanges(NamedTuple):
+class _PrefixRanges(NamedTuple):
     """Prefix n starts at `starts[n]`, and may end from `min_ends[n]` to before `max_ends[n]`."""
 
     starts: Array
@@ -46,12 +38,66 @@ class Joins(NamedTuple):
     prefix_start: Array
     prefix_end: Array
     suffix_start: Array
+    humor: Array
+    """The packaged humor scorer's log odds, if the search used it."""
+
+    @classmethod
+    def from_indices(cls, prefix_start: Array, prefix_end: Array, suffix_start: Array) -> Joins:
+        return cls(prefix_start, prefix_end, suffix_start, np.zeros(len(prefix_start), np.float32))
 
     def take(self, indices: Array) -> Joins:
         return Joins(*(column[indices] for column in self))
 
 
-def find_context_joins(
+class JoinSearch:
+    def __init__(self, request: SentenceRequest, rng: Random) -> None:
+        self.request, self._rng = request, rng
+
+    def join_prefixes(self, starts: Array, kept_stops: Array) -> list[Joins]:
+        """Find suffixes for the prefixes at `starts`, which must extend to `kept_stops`."""
+        corpus, other, rng = self.request.starts.corpus, self.request.suffix_corpus, self._rng
+        prefixes = self._find_prefix_ranges(starts, kept_stops)
+        seeds, ends, suffix_starts = _find_context_joins(corpus, *prefixes[1:], other, rng)
+        # In a long text the index alone gives many long shared contexts, at a third of the cost.
+        is_long = len(other.starts) > _LONG_TEXT_SENTENCES and corpus is other
+        related = starts[: max(len(starts) // 6, 16)] if is_long else starts
+        prefixes = _PrefixRanges(*(column[: len(related)] for column in prefixes))
+        pairs = _sample_donors(corpus, corpus.find_sentence_indices(related), other, rng)
+        return [
+            Joins.from_indices(starts[seeds], ends, suffix_starts),
+            _find_donor_joins(corpus, prefixes, other, *pairs),
+        ]
+
+    def join_suffixes(self, kept_starts: Array) -> list[Joins]:
+        """Find prefixes for suffixes that must begin at `kept_starts` or before."""
+        starts, other, rng = self.request.starts, self.request.suffix_corpus, self._rng
+        corpus, donors = starts.corpus, other.find_sentence_indices(kept_starts)
+        min_starts = np.maximum(other.starts[donors] + 1, other.stops[donors] - MAX_SIDE_TOKENS)
+        _, suffix_starts, ends = _find_context_joins(
+            other, min_starts, kept_starts + 1, corpus, rng
+        )
+        prefix_starts = corpus.starts[corpus.find_sentence_indices(ends)]
+        is_accepted = starts.sample_acceptance(prefix_starts, rng)
+        is_accepted &= ends >= prefix_starts + starts.fixed_token_count
+        context_joins = Joins.from_indices(prefix_starts, ends, suffix_starts).take(is_accepted)
+
+        # Required start words seldom precede a shared context, so each donor also gets prefixes.
+        seeds = np.arange(_DONORS_PER_SEED * len(donors))
+        prefix_starts, kept_starts = starts.sample(rng, len(seeds)), np.sort(kept_starts)
+        prefixes = self._find_prefix_ranges(prefix_starts, prefix_starts)
+        joins = _find_donor_joins(corpus, prefixes, other, seeds, np.resize(donors, len(seeds)))
+        stops = other.stops[other.find_sentence_indices(joins.suffix_start)]
+        is_kept = kept_starts.searchsorted(stops) > kept_starts.searchsorted(joins.suffix_start)
+        return [context_joins, joins.take(is_kept)]
+
+    def _find_prefix_ranges(self, starts: Array, kept_stops: Array) -> _PrefixRanges:
+        corpus, fixed_count = self.request.starts.corpus, self.request.starts.fixed_token_count
+        min_ends = np.maximum(kept_stops, starts + max(fixed_count, 2))
+        stops = corpus.stops[corpus.find_sentence_indices(starts)]
+        return _PrefixRanges(starts, min_ends, np.minimum(starts + MAX_SIDE_TOKENS, stops))
+
+
+def _find_context_joins(
     corpus: Corpus, starts: Array, stops: Array, other: Corpus, rng: Random
 ) -> tuple[Array, Array, Array]:
     """Pair each token index in each range with indices in `other` that follow the same tokens.
@@ -82,14 +128,14 @@ def find_context_joins(
     return range_indices[rows], indices[rows], other_indices[is_match]
 
 
-def find_donor_joins(
-    corpus: Corpus, prefixes: PrefixRanges, other: Corpus, seeds: Array, donors: Array
+def _find_donor_joins(
+    corpus: Corpus, prefixes: _PrefixRanges, other: Corpus, seeds: Array, donors: Array
 ) -> Joins:
     """Join prefix `seeds[n]` to sentence `donors[n]`, after a shared token or between clauses."""
     starts, min_ends, max_ends = prefixes
-    columns = np.arange(MAX_HALF_TOKENS)
+    columns = np.arange(MAX_SIDE_TOKENS)
     ends = np.minimum(min_ends[:, None] + columns, len(corpus.tokens) - 1)
-    left_keys, ends_clause = _describe_positions(corpus, ends)
+    left_keys, ends_clause = describe_cuts(corpus, ends)
     is_allowed = ends < max_ends[:, None]
     left_keys, ends_clause = (
         np.where(is_allowed & (left_keys != 0), left_keys, -1),
@@ -98,19 +144,21 @@ def find_donor_joins(
 
     donor_starts = other.starts[donors, None]
     suffix_starts = np.maximum(other.stops[donors, None] - 1 - columns, donor_starts)
-    right_keys, starts_clause = _describe_positions(other, suffix_starts)
+    right_keys, starts_clause = describe_cuts(other, suffix_starts)
     # A whole sentence can be the suffix too, if its first word can lose its capital.
     is_whole = other.stops[donors, None] - 1 - columns == donor_starts
-    starts_clause |= is_whole & _CAN_START_CLAUSE[other.get_tags(donor_starts)]
+    starts_clause |= is_whole & CAN_START_CLAUSE[other.get_tags(donor_starts)]
 
     is_match = left_keys[seeds, :, None] == right_keys[:, None]
     is_match |= ends_clause[seeds, :, None] & starts_clause[:, None]
     pairs, left_columns, right_columns = np.unravel_index(np.flatnonzero(is_match), is_match.shape)
     rows = seeds[pairs]
-    return Joins(starts[rows], ends[rows, left_columns], suffix_starts[pairs, right_columns])
+    return Joins.from_indices(
+        starts[rows], ends[rows, left_columns], suffix_starts[pairs, right_columns]
+    )
 
 
-def sample_donors(
+def _sample_donors(
     corpus: Corpus, sentence_indices: Array, other: Corpus, rng: Random
 ) -> tuple[Array, Array]:
     """Return indices into `sentence_indices`, and for each a similar or a nearby donor."""
@@ -131,18 +179,3 @@ def sample_donors(
         distances = _NEARBY_DISTANCES[sample_indices(rng, len(_NEARBY_DISTANCES), seed_count)]
         donors.append((sentence_indices + distances) % sentence_count)
     return np.tile(np.arange(seed_count), len(donors)), np.concatenate(donors)
-
-
-def _describe_positions(corpus: Corpus, token_indices: Array) -> tuple[Array, Array]:
-    """Return a hash of each last token and state, or 0, and a mask of the clause starts."""
-    previous_tokens, nesting = corpus.tokens[token_indices - 1], corpus.nesting[token_indices]
-    keys = (
-        corpus.symbols[previous_tokens].astype(np.int32)
-        ^ corpus.parse_states[token_indices] & STATE_MASK
-    )
-    keys ^= nesting.astype(np.int32) << 8
-    starts_clause = (
-        _LINKS_CLAUSES[corpus.pos_tags[previous_tokens]]
-        & _IS_SUBJECT[corpus.get_tags(token_indices)]
-    )
-    return keys * (nesting != LOCKED), starts_clause & (nesting == 0)

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from engine.corpus.corpus import Corpus
 from engine.generation.candidates import Candidate, LiteralText, Span
+from engine.generation.freshness import compute_max_overlap
 from engine.generation.keywords import KeywordGroup, sample_occurrences
-from engine.generation.overlap import compute_max_overlap
 from engine.generation.request import SentenceRequest
 from engine.text.grammar import STATE_MASK, PosTag
 from engine.text.normalization import split_normalized_words

@@ -1,58 +1,58 @@
 """Retrieves splices: the prefix of one sentence joined to the suffix of another, the donor."""
 
+from collections.abc import Collection
 from random import Random
 
 import numpy as np
 
 from engine.common.arrays import Array
-from engine.corpus.splices import SpliceBatch
+from engine.corpus.corpus import Corpus
+from engine.corpus.splices import Spans, SpliceBatch
+from engine.generation.batch import Batch
 from engine.generation.candidates import Candidate, Span
-from engine.generation.generators.join_search import (
-    MAX_HALF_TOKENS,
-    Joins,
-    PrefixRanges,
-    find_context_joins,
-    find_donor_joins,
-    sample_donors,
-)
-from engine.generation.history import GenerationHistory
+from engine.generation.columns import Context, rank_spans
+from engine.generation.freshness import compute_max_overlaps
+from engine.generation.generators.join_search import MAX_SIDE_TOKENS, Joins, JoinSearch
 from engine.generation.keywords import KeywordGroup, sample_occurrences
-from engine.generation.overlap import compute_max_overlaps
-from engine.generation.preference_ranking import (
-    SEED_HALF_TOKENS,
-    compute_pool_size,
-    select_preferred_halves,
-)
+from engine.generation.ranking import select_top
 from engine.generation.request import SentenceRequest
-from engine.generation.sampling import sample_indices
+from engine.generation.sampling import sample_gumbel, sample_indices
 from engine.text.normalization import split_words
 from engine.text.segmenter import LOCKED
+lazy from engine.generation.generators.humor_search import HumorSearch
 
 _MAX_SHARED_TOKENS = 6
 _SUCCESSOR_COUNT = 2
-_LONG_TEXT_SENTENCES = 2000
+_MAX_SEED_REPEATS = 8
+"""A repeated seed gets more donors, which a rare keyword or a preferred sentence needs."""
 
 
 def retrieve_splices(
-    request: SentenceRequest, rng: Random, seed_count: int, history: GenerationHistory | None = None
-) -> SpliceBatch:
-    """Sample about `seed_count` sentences, and return their splices that may satisfy `request`."""
+    context: Context, rng: Random, seed_count: int, excluded_keys: Collection[int] = ()
+) -> Batch:
+    """Sample about `seed_count` sentences, and return their distinct splices that may be used."""
+    request = context.request
+    search = (
+        HumorSearch(context, rng, seed_count) if request.is_humorous else JoinSearch(request, rng)
+    )
     required_groups = request.constraints.keyword_groups
     keywords = required_groups[0] if required_groups else request.topic
-    topic_joins = _join_at_keywords(request, keywords, rng, seed_count // 2) if keywords else []
-    other_joins = []
+    parts = _join_at_keywords(search, keywords, rng, seed_count // 2) if keywords else []
+    if not required_groups and len(starts := _sample_successors(request, seed_count // 2)):
+        parts += search.join_prefixes(starts, starts)
+    topic_count = sum(len(each.prefix_start) for each in parts)
     if not required_groups:
-        if len(successors := _sample_successors(request, rng, seed_count // 2)):
-            topic_joins += _join_prefixes(request, successors, successors, rng)
-        count = seed_count // 2 if topic_joins else seed_count
-        if request.feature_weights:
-            history = history or GenerationHistory([request.suffix_corpus])
-            other_joins = _join_preferred_seeds(request, rng, count, history)
-        else:
-            other_joins = _join_random_seeds(request, rng, count)
-    joins = Joins(*map(np.concatenate, zip(*topic_joins, *other_joins, strict=True)))
-    topic_count = sum(len(each.prefix_start) for each in topic_joins)
-    return build_batch(request, joins, np.arange(len(joins.prefix_start)) < topic_count)
+        parts += _join_seeds(search, context, rng, seed_count // 2 if parts else seed_count)
+    joins = Joins(*map(np.concatenate, zip(*parts, strict=True)))
+
+    keys, rows = np.unique(_compute_join_keys(joins.prefix_end, joins.suffix_start), True)
+    if excluded_keys:
+        rows = rows[~np.isin(keys, list(excluded_keys))]
+    splices, kept = build_splices(request, joins.take(rows))
+    scores = {"humor": joins.humor[rows[kept]]} if request.is_humorous else {}
+    if topic_count and not required_groups:
+        scores["topic"] = rows[kept] < topic_count
+    return Batch(splices, scores)
 
 
 def build_candidate(request: SentenceRequest, batch: SpliceBatch, index: int) -> Candidate:
@@ -67,7 +67,17 @@ def build_candidate(request: SentenceRequest, batch: SpliceBatch, index: int) ->
     )
 
 
-def _sample_successors(request: SentenceRequest, rng: Random, size: int) -> Array:
+def find_join_key(candidate: Candidate) -> int:
+    """Return the value by which `excluded_keys` excludes the splice `candidate`."""
+    spans = candidate.spans
+    return int(_compute_join_keys(spans[0].stop, spans[-1].start)) if spans else 0
+
+
+def _compute_join_keys(prefix_ends: Array | int, suffix_starts: Array | int) -> Array:
+    return np.asarray(prefix_ends, np.int64) << 32 | suffix_starts
+
+
+def _sample_successors(request: SentenceRequest, size: int) -> Array:
     """Sample the starts of the source sentences that follow the previous sentence's sources."""
     corpus = request.starts.corpus
     sentence_indices = [
@@ -77,115 +87,69 @@ def _sample_successors(request: SentenceRequest, rng: Random, size: int) -> Arra
         for offset in range(1, _SUCCESSOR_COUNT + 1)
         if span.sentence_index + offset < len(corpus.starts)
     ]
-    starts = corpus.starts[np.array(sentence_indices, np.intp)]
-    return starts[sample_indices(rng, len(starts), min(size, 8 * len(starts)))]
+    return _repeat_seeds(corpus.starts[np.array(sentence_indices, np.intp)], size)
 
 
-def _join_random_seeds(request: SentenceRequest, rng: Random, seed_count: int) -> list[Joins]:
-    seeds = request.starts.sample(rng, seed_count)
-    return _join_prefixes(request, seeds, seeds, rng)
+def _repeat_seeds(seeds: Array, size: int) -> Array:
+    return np.resize(seeds, min(size, _MAX_SEED_REPEATS * len(seeds)))
 
 
-def _join_preferred_seeds(
-    request: SentenceRequest, rng: Random, seed_count: int, history: GenerationHistory
-) -> list[Joins]:
-    """Start from the prefixes, and then from the suffixes, that the preferences favour."""
-    corpus, pool_size = request.starts.corpus, compute_pool_size(request, seed_count)
+def _join_seeds(search: JoinSearch, context: Context, rng: Random, count: int) -> list[Joins]:
+    """Start from random prefixes, or from the prefixes and suffixes that rank highest."""
+    request = context.request
+    if not (request.preferences or request.subject):
+        starts = request.starts.sample(rng, count)
+        return search.join_prefixes(starts, starts)
+    corpus, pool_size = request.starts.corpus, context.parameters.seed_pool_ratio * count
     starts = request.starts.sample(rng, pool_size)
-    stops = corpus.stops[corpus.find_sentence_indices(starts)]
-    spans = starts, np.minimum(stops, starts + SEED_HALF_TOKENS)
-    seeds = starts[
-        select_preferred_halves(request, corpus, spans, seed_count // 2 + 1, history, rng)
-    ]
+    stops = np.minimum(corpus.stops[corpus.find_sentence_indices(starts)], starts + MAX_SIDE_TOKENS)
+    starts = starts[_sample_best_spans(corpus, starts, stops, count // 2, context, rng)]
 
     corpus = request.suffix_corpus
     donors = sample_indices(rng, len(corpus.starts), pool_size)
     stops = corpus.stops[donors]
-    spans = np.maximum(corpus.starts[donors], stops - SEED_HALF_TOKENS), stops
-    stops = stops[select_preferred_halves(request, corpus, spans, seed_count // 2, history, rng)]
-    return [*_join_prefixes(request, seeds, seeds, rng), _join_suffixes(request, stops - 1, rng)]
+    suffix_starts = np.maximum(corpus.starts[donors], stops - MAX_SIDE_TOKENS)
+    stops = stops[_sample_best_spans(corpus, suffix_starts, stops, count // 2, context, rng)]
+    return [*search.join_prefixes(starts, starts), *search.join_suffixes(stops - 1)]
 
 
-def _join_prefixes(
-    request: SentenceRequest, prefix_starts: Array, kept_stops: Array, rng: Random
-) -> list[Joins]:
-    """Find suffixes for prefixes that must extend to `kept_stops` at least."""
-    corpus, suffix_corpus = request.starts.corpus, request.suffix_corpus
-    prefixes = _find_prefix_ranges(request, prefix_starts, kept_stops)
-    seeds, ends, suffix_starts = find_context_joins(corpus, *prefixes[1:], suffix_corpus, rng)
-    # In a long text the index alone gives many long shared contexts, at a third of the cost.
-    is_long = len(suffix_corpus.starts) > _LONG_TEXT_SENTENCES and corpus is suffix_corpus
-    related = prefix_starts[: max(len(prefix_starts) // 6, 16)] if is_long else prefix_starts
-    prefixes = PrefixRanges(*(column[: len(related)] for column in prefixes))
-    pairs = sample_donors(corpus, corpus.find_sentence_indices(related), suffix_corpus, rng)
-    return [
-        Joins(prefix_starts[seeds], ends, suffix_starts),
-        find_donor_joins(corpus, prefixes, suffix_corpus, *pairs),
-    ]
-
-
-def _find_prefix_ranges(request: SentenceRequest, starts: Array, kept_stops: Array) -> PrefixRanges:
-    corpus = request.starts.corpus
-    min_ends = np.maximum(kept_stops, starts + max(request.starts.fixed_token_count, 2))
-    sentence_stops = corpus.stops[corpus.find_sentence_indices(starts)]
-    return PrefixRanges(starts, min_ends, np.minimum(starts + MAX_HALF_TOKENS, sentence_stops))
+def _sample_best_spans(
+    corpus: Corpus, starts: Array, stops: Array, count: int, context: Context, rng: Random
+) -> Array:
+    """Return `count` indices into the spans, sampled by rank. One may repeat."""
+    _, indices, draw_counts = np.unique(starts, return_index=True, return_counts=True)
+    spans = Spans.from_ranges(corpus, starts[indices], stops[indices])
+    ranks = np.log(draw_counts) + rank_spans(spans, context)
+    ranks = np.tile(ranks, 2 if context.request.is_bulk else _MAX_SEED_REPEATS)
+    top = select_top(ranks + sample_gumbel(rng, len(ranks)), count)
+    return indices[top % len(indices)]
 
 
 def _join_at_keywords(
-    request: SentenceRequest, keywords: KeywordGroup, rng: Random, seed_count: int
+    search: JoinSearch, keywords: KeywordGroup, rng: Random, seed_count: int
 ) -> list[Joins]:
     """Find joins that keep one of `keywords`: first in the prefix, then in the suffix."""
-    starts, corpus, suffix_corpus = request.starts, request.starts.corpus, request.suffix_corpus
-    _, keyword_stops = sample_occurrences(keywords, corpus, rng, seed_count)
-    # Repeating a rare keyword's occurrences gives each of them more donors.
-    keyword_stops = np.resize(keyword_stops, min(seed_count, 8 * len(keyword_stops)))
-    prefix_starts = corpus.starts[corpus.find_sentence_indices(keyword_stops - 1)]
+    starts, suffix_corpus = search.request.starts, search.request.suffix_corpus
+    _, stops = sample_occurrences(keywords, starts.corpus, rng, seed_count)
+    stops = _repeat_seeds(stops, seed_count)
+    prefix_starts = starts.corpus.starts[starts.corpus.find_sentence_indices(stops - 1)]
     is_accepted = starts.sample_acceptance(prefix_starts, rng)
-    joins = _join_prefixes(request, prefix_starts[is_accepted], keyword_stops[is_accepted], rng)
-
     keyword_starts, _ = sample_occurrences(keywords, suffix_corpus, rng, seed_count)
-    keyword_starts = np.resize(keyword_starts, min(seed_count, 8 * len(keyword_starts)))
-    joins.append(_join_suffixes(request, keyword_starts, rng))
-    return [*joins, _join_keyword_donors(request, keyword_starts, rng, seed_count)]
+    return [
+        *search.join_prefixes(prefix_starts[is_accepted], stops[is_accepted]),
+        *search.join_suffixes(_repeat_seeds(keyword_starts, seed_count)),
+    ]
 
 
-def _join_suffixes(request: SentenceRequest, kept_starts: Array, rng: Random) -> Joins:
-    """Find prefixes for suffixes that must begin at `kept_starts` or before."""
-    starts, corpus, suffix_corpus = request.starts, request.starts.corpus, request.suffix_corpus
-    donors = suffix_corpus.find_sentence_indices(kept_starts)
-    min_starts = np.maximum(
-        suffix_corpus.starts[donors] + 1, suffix_corpus.stops[donors] - MAX_HALF_TOKENS
-    )
-    _, suffix_starts, ends = find_context_joins(
-        suffix_corpus, min_starts, kept_starts + 1, corpus, rng
-    )
-    prefix_starts = corpus.starts[corpus.find_sentence_indices(ends)]
-    is_accepted = starts.sample_acceptance(prefix_starts, rng)
-    is_accepted &= ends >= prefix_starts + starts.fixed_token_count
-    return Joins(prefix_starts, ends, suffix_starts).take(is_accepted)
+def build_splices(request: SentenceRequest, joins: Joins) -> tuple[SpliceBatch, Array]:
+    """Drop the `joins` that reproduce a source or would certainly fail a filter.
 
-
-def _join_keyword_donors(
-    request: SentenceRequest, keyword_starts: Array, rng: Random, seed_count: int
-) -> Joins:
-    """Join random prefixes to the sentences of `keyword_starts`, at or before a keyword."""
-    corpus, keyword_starts = request.suffix_corpus, np.sort(keyword_starts)
-    seeds = np.arange(seed_count if len(keyword_starts) else 0)
-    starts = request.starts.sample(rng, len(seeds))
-    donors = np.resize(corpus.find_sentence_indices(keyword_starts), len(seeds))
-    prefixes = _find_prefix_ranges(request, starts, starts)
-    joins = find_donor_joins(request.starts.corpus, prefixes, corpus, seeds, donors)
-    stops = corpus.stops[corpus.find_sentence_indices(joins.suffix_start)]
-    return joins.take(
-        keyword_starts.searchsorted(stops) > keyword_starts.searchsorted(joins.suffix_start)
-    )
-
-
-def build_batch(request: SentenceRequest, joins: Joins, is_on_topic: Array) -> SpliceBatch:
-    """Drop the `joins` that reproduce a source or would certainly fail a filter."""
+    Returns:
+        The others, and their indices in `joins`.
+    """
     left, right, constraints = request.starts.corpus, request.suffix_corpus, request.constraints
     literal = request.starts.literal_prefix.text if request.starts.literal_prefix else ""
-    start, end, suffix_start = joins
+    start, end, suffix_start, _ = joins
     prefix_words = left.remaining_words[start].astype(np.int32) - left.remaining_words[end]
     suffix_words = right.remaining_words[suffix_start].astype(np.int32)
     word_count = prefix_words + suffix_words + len(split_words(literal))
@@ -203,7 +167,7 @@ def build_batch(request: SentenceRequest, joins: Joins, is_on_topic: Array) -> S
         & (suffix_words > 0)
         & (left.symbols[left.tokens[end]] != right.symbols[right.tokens[suffix_start]])
     )
-    start, end, suffix_start = joins.take(kept)
+    start, end, suffix_start, _ = joins.take(kept)
 
     shared_count, matching = np.zeros(len(kept), np.intp), np.arange(len(kept))
     for distance in range(1, _MAX_SHARED_TOKENS + 1):
@@ -226,5 +190,5 @@ def build_batch(request: SentenceRequest, joins: Joins, is_on_topic: Array) -> S
                 corpus.sum_over_spans(constraints.blocklist.get_form_mask(corpus), *span) == 0
             )
     columns = start, end, suffix_start, suffix_end, prefix_sentence, suffix_sentence, shared_count
-    batch = SpliceBatch(left, right, *columns, char_count[kept], is_on_topic[kept])
-    return batch.take(np.flatnonzero(is_feasible))
+    batch = SpliceBatch(left, right, *columns, char_count[kept])
+    return batch.take(np.flatnonzero(is_feasible)), kept[is_feasible]

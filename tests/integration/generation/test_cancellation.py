@@ -20,15 +20,15 @@ def test_cancellation_stops_a_request_until_it_is_cleared(open_text_voice, style
 
 
 def test_cancellation_stops_a_running_request(open_text_voice, style, monkeypatch):
-    voice, classify = open_text_voice(SHORT_TEXT, style=style), CandidateFilter.classify
+    voice, accepts = open_text_voice(SHORT_TEXT, style=style), CandidateFilter.accepts
 
-    def classify_and_cancel(self, batch, request):
+    def accept_and_cancel(self, candidate, request):
         assert len(request.preceding) <= 4
         if len(request.preceding) == 3:
             voice.cancellation.set()
-        return classify(self, batch, request)
+        return accepts(self, candidate, request)
 
-    monkeypatch.setattr(CandidateFilter, "classify", classify_and_cancel)
+    monkeypatch.setattr(CandidateFilter, "accepts", accept_and_cancel)
     with pytest.raises(RequestCancelledError):
         voice.quote(sentences=100)
 

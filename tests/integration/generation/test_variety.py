@@ -67,3 +67,12 @@ def test_dialogue_gives_well_formed_quotes(open_text_voice, style):
         quote = voice.quote()
         assert_invariants(quote, evaluator)
         assert len(quote.text) < 600
+
+
+def test_short_fragment_length_is_more_random_than_a_long_one(open_text_voice):
+    def count_default_quotes(fragment):
+        voices = (open_text_voice(SAMPLE_TEXT, fragment=each) for each in (None, fragment))
+        default, other = ({voice.quote().text for _ in range(15)} for voice in voices)
+        return len(default & other)
+
+    assert count_default_quotes(2) <= 1 < count_default_quotes(50)

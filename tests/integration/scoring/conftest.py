@@ -3,8 +3,6 @@
 import numpy as np
 import pytest
 
-from engine.generation.ranking import MAX_COHERENCE
-from engine.generation.selection import MIN_COHERENCE
 from engine.scoring.provider import ScorerProvider
 from tests.support.fake_hub import patch_hub
 
@@ -18,8 +16,7 @@ class StubScorer:
 
     def score(self, batch):
         self.texts += batch
-        high_score = max(MIN_COHERENCE, MAX_COHERENCE) + 10
-        return np.where(list(map(self.is_coherent, batch)), high_score, MIN_COHERENCE - 50)
+        return {"coherence": np.where(list(map(self.is_coherent, batch)), 10, -50)}
 
 
 @pytest.fixture(autouse=True)

@@ -3,7 +3,6 @@
 import re
 from dataclasses import replace
 from pathlib import Path
-from random import Random
 from zlib import crc32
 
 import pytest
@@ -167,17 +166,21 @@ def test_cancellation_stops_a_request_that_scored_candidates_could_satisfy(open_
         voice.quote()
 
 
-def test_later_run_seldom_scores_what_an_earlier_run_rejected(voice_directory, scorer, monkeypatch):
-    """Every run draws the same numbers, so only the cache can make them differ."""
-    monkeypatch.setattr("engine.generation.quote_generator.Random", lambda seed: Random(1))
+def test_no_splice_is_scored_twice_in_a_run(voice, scorer):
     scorer.is_coherent = lambda text: False
-    scored_texts = []
-    for _ in range(3):
-        with Voice.open(voice_directory, options=Options(quality="high")) as voice:
-            voice.quote()
-        scored_texts.append(set(scorer.texts))
-        scorer.texts.clear()
-    assert len(scored_texts[1] & scored_texts[2]) < len(scored_texts[2]) / 20
+    for _ in range(4):
+        voice.quote(sentences=1)
+    # Two joins of the same sentences can give the same text.
+    assert len(set(scorer.texts)) > 0.9 * len(scorer.texts) > 200
+
+
+def test_steering_scores_at_most_twice_as_many_candidates_as_an_easy_request(voice, scorer):
+    counts = []
+    for is_coherent, options in ((True, {}), (False, {"start": "We"}), (False, {"reply": "Bus?"})):
+        scorer.is_coherent, scorer.texts = lambda text, result=is_coherent: result, []
+        voice.quote(sentences=1, **options)
+        counts.append(len(scorer.texts))
+    assert 0 < max(counts[1:]) <= 2 * counts[0]
 
 
 def test_prefetching_scores_fewer_candidates_while_the_queue_is_short(voice, scorer):

@@ -31,7 +31,7 @@ def model_class(monkeypatch):
             assert model_directory == get_model_status().directory
 
         def score(self, batch):
-            return np.full(len(batch), 10.0)
+            return {"coherence": np.full(len(batch), 10.0)}
 
     monkeypatch.setitem(vars(provider), "LanguageModelScorer", FakeModel)
     return FakeModel

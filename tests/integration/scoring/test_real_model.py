@@ -42,13 +42,13 @@ def installed_model(models_directory, isolated_home, monkeypatch):
 
 def test_coherent_text_scores_higher_than_its_corruption():
     scorer = LanguageModelScorer(get_model_status().directory)
-    assert (scorer.score(COHERENT) > scorer.score(INCOHERENT) + 1).all()
+    assert (scorer.score(COHERENT)["coherence"] > scorer.score(INCOHERENT)["coherence"] + 1).all()
 
 
 def test_score_does_not_depend_on_the_batch():
     scorer, texts = LanguageModelScorer(get_model_status().directory), COHERENT + INCOHERENT
-    separate = np.concatenate([scorer.score([text]) for text in texts])
-    assert scorer.score(texts) == pytest.approx(separate, abs=0.25)
+    separate = np.concatenate([scorer.score([text])["coherence"] for text in texts])
+    assert scorer.score(texts)["coherence"] == pytest.approx(separate, abs=0.25)
 
 
 def test_high_quality_quotes_keep_the_invariants_and_repeat_with_a_seed():

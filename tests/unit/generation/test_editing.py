@@ -7,10 +7,10 @@ from tests.support.corpora import load_collection
 from tests.support.evaluator import split_words
 
 FIRST = Sentence(
-    "Our team won today.", [("Our team", "a.txt", "A."), (" won today.", "b.txt", "B.")]
+    "Our team won today.", [Piece("Our team", "a.txt", "A."), Piece(" won today.", "b.txt", "B.")]
 )
-SECOND = Sentence("The band played loudly.", [("The band played loudly.", "a.txt", "C.")])
-REROLLED = Sentence("Nobody went home.", [("Nobody went home.", "b.txt", "D.")])
+SECOND = Sentence("The band played loudly.", [Piece("The band played loudly.", "a.txt", "C.")])
+REROLLED = Sentence("Nobody went home.", [Piece("Nobody went home.", "b.txt", "D.")])
 METADATA = QuoteMetadata("high", 0.9)
 QUOTE = assemble_quote([FIRST, SECOND], " ", "A coach", 4, QuoteMetadata("fast", 0.5))
 

@@ -1,14 +1,13 @@
-from random import Random
-from types import SimpleNamespace
-
 import pytest
 
 from engine.corpus.search import Blocklist
 from engine.generation.candidates import Candidate
 from engine.generation.constraints import Constraints
-from engine.generation.filters import CandidateFilter, FilterResult
-from engine.generation.history import ECHO_WORDS, GenerationHistory
-from engine.generation.overlap import is_fresh
+from engine.generation.filters import CandidateFilter
+from engine.generation.freshness import is_fresh
+from engine.generation.novelty import OVERLAP_WORDS, Novelty
+from engine.generation.parameters import Parameters
+from engine.generation.request import Tolerance
 from tests.support.corpora import (
     SEA_TEXT,
     build_corpus,
@@ -25,10 +24,11 @@ GOOD = "Otters swim across the wide lake when the moon is full and the night is 
 
 @pytest.fixture
 def candidate_filter():
-    history = GenerationHistory([build_corpus()])
-    history.feedback = [build_corpus(GOOD)]
-    corpora = [build_corpus(), build_corpus(SEA_TEXT), *history.feedback]
-    return CandidateFilter(corpora, history, RATED.__eq__, 3, Random(1))
+    good_quotes = [build_corpus(GOOD)]
+    corpora = [build_corpus(), build_corpus(SEA_TEXT), *good_quotes]
+    return CandidateFilter(
+        corpora, good_quotes, Novelty(corpora[:1], Parameters()), RATED.__eq__, 3
+    )
 
 
 def make_overlapping_text(text, word_count):
@@ -36,76 +36,72 @@ def make_overlapping_text(text, word_count):
     return " ".join([*text.split()[:word_count], NEW.lower()])
 
 
-def classify_text(candidate_filter, text, **fields):
-    [result] = candidate_filter.classify([make_literal_candidate(text)], make_request(**fields))
-    return result
+def find_tolerance(candidate_filter, text, **fields):
+    """Return the name of the lowest tolerance that accepts `text`, or None."""
+    candidate, request = make_literal_candidate(text), make_request(**fields)
+    accepting = (
+        t for t in Tolerance if candidate_filter.accepts(candidate, request._replace(tolerance=t))
+    )
+    return next((tolerance.name for tolerance in accepting), None)
 
 
 @pytest.mark.parametrize(
     ("text", "fields", "expected"),
     [
-        (NEW, {}, "ACCEPTED"),
-        (NEW, {"constraints": Constraints(max_chars=10)}, "REJECTED"),
-        (NEW, {"constraints": Constraints(blocklist=Blocklist(["river"]))}, "REJECTED"),
-        ("Zebras graze (beside the quiet river.", {}, "REJECTED"),
-        ("?!", {"constraints": Constraints(requires_freshness=False)}, "REJECTED"),
-        (COPIED, {}, "REJECTED"),
-        (COPIED.upper().replace(",", ""), {}, "REJECTED"),
-        (COPIED, {"constraints": Constraints(requires_freshness=False)}, "ACCEPTED"),
-        (RATED, {}, "ALREADY_USED"),
-        (RATED, {"constraints": Constraints(max_chars=10)}, "REJECTED"),
-        ("Zebras graze here and zebras graze here.", {}, "REPETITIVE"),
-        (NEW, {"preceding": ("We like the quiet river.",)}, "REPETITIVE"),
-        (NEW, {"following": ("We like the quiet river.",)}, "REPETITIVE"),
-        (NEW, {"preceding": ("We like a quiet river.",)}, "ACCEPTED"),
+        (NEW, {}, "NONE"),
+        (NEW, {"constraints": Constraints(max_chars=10)}, None),
+        (NEW, {"constraints": Constraints(blocklist=Blocklist(["river"]))}, None),
+        ("Zebras graze (beside the quiet river.", {}, None),
+        ("?!", {"constraints": Constraints(requires_freshness=False)}, None),
+        (COPIED, {}, None),
+        (COPIED.upper().replace(",", ""), {}, None),
+        (COPIED, {"constraints": Constraints(requires_freshness=False)}, "NONE"),
+        (RATED, {}, "REPEATED_SENTENCE"),
+        ("Zebras graze here and zebras graze here.", {}, "REPEATED_PHRASE"),
+        (NEW, {"preceding": ("We like the quiet river.",)}, "REPEATED_PHRASE"),
+        (NEW, {"following": ("We like the quiet river.",)}, "REPEATED_PHRASE"),
+        (NEW, {"preceding": ("We like a quiet river.",)}, "NONE"),
+        (NEW, {"preceding": (NEW,)}, None),
     ],
 )
-def test_candidate_is_classified(candidate_filter, text, fields, expected):
-    assert classify_text(candidate_filter, text, **fields) is FilterResult[expected]
+def test_candidate_needs_the_tolerance_of_its_fault(candidate_filter, text, fields, expected):
+    assert find_tolerance(candidate_filter, text, **fields) == expected
 
 
 def test_used_sentence_is_recognized_in_any_case_and_punctuation(candidate_filter):
-    candidate_filter.history.mark_used(make_literal_candidate(NEW))
+    candidate_filter.novelty.add_sentence(make_literal_candidate(NEW).codes)
     text = "ZEBRAS graze, beside the quiet river!"
-    assert classify_text(candidate_filter, text) is FilterResult.ALREADY_USED
+    assert find_tolerance(candidate_filter, text) == "REPEATED_SENTENCE"
 
 
-def test_disliked_join_is_accepted_with_its_probability(candidate_filter):
-    request = make_request(preferences=SimpleNamespace(compute_join_acceptance=lambda _: 0.25))
-    results = candidate_filter.classify([make_literal_candidate(NEW)] * 400, request)
-    assert set(results) == {FilterResult.ACCEPTED, FilterResult.REPETITIVE}
-    assert results.count(FilterResult.ACCEPTED) == pytest.approx(100, abs=30)
+@pytest.mark.parametrize(("is_humorous", "expected"), [(False, "NONE"), (True, "NGRAM_OVERLAP")])
+def test_only_a_joke_needs_a_new_ending(candidate_filter, is_humorous, expected):
+    candidate_filter.novelty.add_sentence(make_literal_candidate(NEW).codes)
+    text = "Herons fish in the quiet river."
+    assert find_tolerance(candidate_filter, text, is_humorous=is_humorous) == expected
 
 
 @pytest.mark.parametrize(("text", "expected"), [(NEW, True), (RATED, False), (COPIED, False)])
 def test_prefetched_sentences_are_checked_again(candidate_filter, text, expected):
     texts = ["Herons fish in shallow water.", text]
-    assert candidate_filter.are_still_new(texts, Constraints(), allows_echoes=False) is expected
+    assert candidate_filter.are_still_new(texts, Constraints(), allows_overlap=False) is expected
 
 
-@pytest.mark.parametrize("allows_echoes", [True, False])
-def test_prefetched_sentence_is_checked_against_good_quotes(candidate_filter, allows_echoes):
-    texts = [make_overlapping_text(GOOD, ECHO_WORDS)]
-    assert candidate_filter.are_still_new(texts, Constraints(), allows_echoes) is allows_echoes
+@pytest.mark.parametrize("allows_overlap", [True, False])
+def test_prefetched_sentence_is_checked_against_good_quotes(candidate_filter, allows_overlap):
+    texts = [make_overlapping_text(GOOD, OVERLAP_WORDS)]
+    assert candidate_filter.are_still_new(texts, Constraints(), allows_overlap) is allows_overlap
 
 
 @pytest.mark.parametrize("origin", ["good", "shown"])
 @pytest.mark.parametrize(
-    ("word_count", "allows_echoes", "expected"),
-    [
-        (ECHO_WORDS - 1, False, "ACCEPTED"),
-        (ECHO_WORDS, False, "REJECTED"),
-        (ECHO_WORDS, True, "ACCEPTED"),
-    ],
+    ("word_count", "expected"), [(OVERLAP_WORDS - 1, "NONE"), (OVERLAP_WORDS, "NGRAM_OVERLAP")]
 )
-def test_echo_is_rejected_unless_allowed(
-    candidate_filter, origin, word_count, allows_echoes, expected
-):
-    shown = "Herons fish in shallow water until the tide comes in again."
-    candidate_filter.history.mark_used(make_literal_candidate(shown))
+def test_eight_shared_words_are_an_overlap(candidate_filter, origin, word_count, expected):
+    shown = "Herons fish in shallow water while the tide is out and the gulls are asleep."
+    candidate_filter.novelty.add_sentence(make_literal_candidate(shown).codes)
     text = make_overlapping_text(GOOD if origin == "good" else shown, word_count)
-    result = classify_text(candidate_filter, text, allows_echoes=allows_echoes)
-    assert result is FilterResult[expected]
+    assert find_tolerance(candidate_filter, text) == expected
 
 
 @pytest.mark.parametrize(("word_count", "limit"), [(10, 7), (40, 15)])

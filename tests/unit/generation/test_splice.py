@@ -8,11 +8,9 @@ import pytest
 
 from engine.corpus.search import Blocklist, Phrase
 from engine.generation.constraints import Constraints
-from engine.generation.generators.splice import build_candidate, retrieve_splices
-from engine.generation.history import GenerationHistory
-from engine.generation.shortlist import SearchSize, generate_splices
+from engine.generation.generators.splice import build_candidate, find_join_key, retrieve_splices
 from engine.generation.starts import build_literal_starts, build_phrase_starts
-from tests.support.corpora import SEA_TEXT, build_corpus, make_request, retrieve_batch
+from tests.support.corpora import SEA_TEXT, build_corpus, make_context, make_request, retrieve_batch
 from tests.support.invariants import SHORT_TEXT, contains_phrase
 
 
@@ -21,12 +19,15 @@ def build_candidates(request):
     return [build_candidate(request, batch, index) for index in range(len(batch))]
 
 
-@pytest.fixture(params=["one source", "mashup", "keyword", "phrase start", "literal start"])
+@pytest.fixture(
+    params=["one source", "mashup", "keyword", "phrase start", "literal start", "humor"]
+)
 def sentence_request(request):
     corpus = build_corpus()
     fields = {
         "one source": {},
         "mashup": {"suffix_corpus": build_corpus(SEA_TEXT)},
+        "humor": {"suffix_corpus": build_corpus(SEA_TEXT), "is_humorous": True},
         "keyword": {"constraints": Constraints(keyword_groups=((Phrase(["team"]),),))},
         "phrase start": {"starts": build_phrase_starts(corpus, ["i", "have"])},
         "literal start": {
@@ -98,8 +99,10 @@ def test_banned_words_prune_the_batch():
     assert not any(contains_phrase(each.text, "of") for each in build_candidates(request))
 
 
-def test_required_keyword_is_in_every_splice_and_on_either_side():
-    request = make_request(constraints=Constraints(keyword_groups=((Phrase(["game"]),),)))
+@pytest.mark.parametrize("is_humorous", [False, True])
+def test_required_keyword_is_in_every_splice_and_on_either_side(is_humorous):
+    constraints = Constraints(keyword_groups=((Phrase(["game"]),),))
+    request = make_request(constraints=constraints, is_humorous=is_humorous)
     sides = {
         tuple(contains_phrase(text, "game") for text in candidate.part_texts)
         for candidate in build_candidates(request)
@@ -109,7 +112,7 @@ def test_required_keyword_is_in_every_splice_and_on_either_side():
 
 def test_topic_marks_splices_without_excluding_others():
     request = make_request(topic=(Phrase(["game"]),))
-    is_on_topic = retrieve_batch(request).is_on_topic
+    is_on_topic = retrieve_splices(make_context(request), Random(1), 64).scores["topic"]
     has_topic = np.array([contains_phrase(each.text, "game") for each in build_candidates(request)])
     assert is_on_topic.any() and not has_topic.all()
     assert has_topic[is_on_topic].all()
@@ -126,21 +129,14 @@ def test_retrieval_depends_only_on_the_seed():
 
 
 def test_infeasible_request_retrieves_nothing():
-    request = make_request(constraints=Constraints(max_chars=3))
-    assert not len(retrieve_splices(request, Random(1), 64))
-    assert not list(
-        generate_splices(
-            request, SearchSize(64, 99, 5), GenerationHistory([build_corpus()]), Random(1)
-        )
-    )
+    context = make_context(make_request(constraints=Constraints(max_chars=3)))
+    assert not len(retrieve_splices(context, Random(1), 64))
 
 
-def test_shortlist_is_distinct_and_skips_consumed_splices():
-    history, size = GenerationHistory([build_corpus()]), SearchSize(64, 200, 10)
-    first = list(generate_splices(make_request(), size, history, Random(1)))
-    assert len({candidate.parts for candidate in first}) == size.output_count
-    for candidate in first:
-        history.mark_consumed(candidate)
-    second = list(generate_splices(make_request(), size, history, Random(1)))
-    assert second
-    assert {each.parts for each in first}.isdisjoint(each.parts for each in second)
+def test_splices_are_distinct_and_excluded_ones_are_not_retrieved():
+    candidates = build_candidates(make_request())
+    assert len({each.parts for each in candidates}) == len(candidates)
+    excluded = set(map(find_join_key, candidates[:20]))
+    batch = retrieve_splices(make_context(), Random(1), 64, excluded).splices
+    remaining = [build_candidate(make_request(), batch, i).parts for i in range(len(batch))]
+    assert remaining == [each.parts for each in candidates[20:]]

@@ -3,7 +3,7 @@ import pytest
 
 from engine.generation.constraints import Constraints
 from engine.generation.generators.join_search import Joins
-from engine.generation.generators.splice import build_batch
+from engine.generation.generators.splice import build_splices
 from engine.scoring.embeddings import embed_sentences, find_word_rows
 from engine.scoring.features import (
     CATEGORY_COUNT,
@@ -44,9 +44,9 @@ def build_single_splice(text):
     """Join the two sentences of `text` after the third token of each."""
     corpus = build_corpus(text)
     start, donor = corpus.starts.tolist()
-    joins = Joins(*np.array([[start], [start + 3], [donor + 3]]))
+    joins = Joins.from_indices(*np.array([[start], [start + 3], [donor + 3]]))
     request = make_request(corpus, constraints=Constraints(requires_freshness=False))
-    return build_batch(request, joins, np.zeros(1, bool))
+    return build_splices(request, joins)[0]
 
 
 def test_halves_are_read_from_the_far_end_and_then_away_from_the_join():

@@ -3,12 +3,12 @@
 import numpy as np
 import pytest
 
-from engine.scoring.packaged import LinearScorer, PackagedScorer
+from engine.scoring.packaged import estimate_coherence, score_coherence
 
 
-@pytest.fixture(params=[LinearScorer, PackagedScorer])
+@pytest.fixture(params=[estimate_coherence, score_coherence])
 def scorer(request):
-    return request.param()
+    return request.param
 
 
 def copy_arrays(*owners):
@@ -17,28 +17,28 @@ def copy_arrays(*owners):
 
 
 def test_each_splice_gets_a_finite_score(scorer, batch):
-    scores = scorer.score(batch)
+    scores = scorer(batch)
     assert scores.shape == (len(batch),)
     assert np.isfinite(scores).all()
     assert scores.std() > 0
 
 
 def test_empty_batch_gets_no_scores(scorer, batch):
-    assert scorer.score(batch.take(np.arange(0))).shape == (0,)
+    assert scorer(batch.take(np.arange(0))).shape == (0,)
 
 
 def test_score_does_not_depend_on_the_batch(scorer, batch):
-    scores = scorer.score(batch)
+    scores = scorer(batch)
     shuffled = np.random.default_rng(1).integers(len(batch), size=700)
     for indices in (shuffled, shuffled[:1], shuffled[:7]):
-        assert scorer.score(batch.take(indices)) == pytest.approx(scores[indices], abs=1e-4)
+        assert scorer(batch.take(indices)) == pytest.approx(scores[indices], abs=1e-4)
 
 
 def test_scoring_mutates_nothing(scorer, batch):
     owners = batch, batch.prefix_corpus, batch.suffix_corpus
     arrays = copy_arrays(*owners)
-    scores = scorer.score(batch)
+    scores = scorer(batch)
     expected = scores.tolist()
     scores[:] = 0
-    assert scorer.score(batch).tolist() == expected
+    assert scorer(batch).tolist() == expected
     assert copy_arrays(*owners) == arrays

@@ -3,13 +3,16 @@
 from collections import Counter
 from dataclasses import replace
 from random import Random
+from statistics import median
 
 import pytest
 
 from engine import Options, Voice
 from engine.common.paths import get_cache_directory
+from engine.generation.parameters import Parameters
+from engine.generation.quote_generator import QuoteGenerator
 from tests.support.corpora import CACHE_CORRUPTIONS, TINY_TEXT
-from tests.support.invariants import SAMPLE_TEXT, assert_invariants, collect_ngrams
+from tests.support.invariants import SAMPLE_TEXT, SHORT_TEXT, assert_invariants, collect_ngrams
 
 
 @pytest.fixture
@@ -26,7 +29,7 @@ def generate_quotes(voice, count):
         return [voice.quote() for _ in range(count)]
 
 
-def assert_no_echoes(quotes):
+def assert_no_overlap(quotes):
     assert not any(quote.is_exhausted for quote in quotes)
     ngrams = [ngram for quote in quotes for ngram in collect_ngrams(quote)]
     assert len(ngrams) == len(set(ngrams)) > 0
@@ -40,7 +43,7 @@ def test_recent_quotes_share_no_eight_words(open_text_voice, rating):
         voice.prepare()
         if rating:
             voice.rate(quotes[-1], rating)
-    assert_no_echoes(quotes)
+    assert_no_overlap(quotes)
 
 
 def test_liked_phrases_seldom_recur(open_text_voice):
@@ -51,7 +54,7 @@ def test_liked_phrases_seldom_recur(open_text_voice):
     assert max(counts.values()) <= 4
 
 
-def test_reason_repeat_rests_the_phrases_of_a_quote(open_voice):
+def test_reason_repeat_suppresses_the_phrases_of_a_quote(open_voice):
     def count_repeated_ngrams(reason):
         with open_voice(seed=1, no_taste=True) as voice:
             quotes = [voice.quote() for _ in range(30)]
@@ -65,33 +68,33 @@ def test_reason_repeat_rests_the_phrases_of_a_quote(open_voice):
     assert count_repeated_ngrams("repeat") < count_repeated_ngrams("dull")
 
 
-def test_good_quote_is_not_echoed_after_its_rest_expires(open_text_voice, monkeypatch):
-    monkeypatch.setattr("engine.generation.history.HISTORY_SIZE", 1)
+def test_good_quote_is_not_overlapped_after_its_cooldown_expires(open_text_voice, monkeypatch):
+    monkeypatch.setattr(QuoteGenerator, "parameters", Parameters(history_size=1))
     voice = open_text_voice(SAMPLE_TEXT, sentences=1)
     good = [voice.rate(voice.quote(), "good").quote for _ in range(10)]
     assert collect_ngrams(*good).isdisjoint(collect_ngrams(*(voice.quote() for _ in range(30))))
 
 
 @pytest.mark.parametrize("rating", ["good", "bad"])
-def test_rated_quotes_are_not_echoed_by_a_run_with_the_same_seed(open_voice, rating):
+def test_rated_quotes_are_not_overlapped_by_a_run_with_the_same_seed(open_voice, rating):
     rated = generate_quotes(open_voice(seed=1), 10)
     with open_voice(seed=1) as voice:
         for quote in rated:
             voice.rate(quote, rating)
-    assert_no_echoes(rated + generate_quotes(open_voice(seed=1, no_taste=True), 10))
+    assert_no_overlap(rated + generate_quotes(open_voice(seed=1, no_taste=True), 10))
 
 
-def test_prefetched_quote_is_dropped_if_it_echoes_a_new_good_quote(open_voice):
+def test_prefetched_quote_is_dropped_if_it_overlaps_a_new_good_quote(open_voice):
     [prefetched] = generate_quotes(open_voice(seed=1, min_chars=80), 1)
     with open_voice(seed=1, min_chars=80) as voice:
         voice.prepare()
         opening = " ".join(prefetched.text.split()[:9])
         good = voice.rate(voice.edit(prefetched, f"{opening} zebras."), "good")
-        assert_no_echoes([good.quote, voice.quote()])
+        assert_no_overlap([good.quote, voice.quote()])
 
 
-def test_unseeded_runs_do_not_echo_each_other(open_voice):
-    assert_no_echoes([quote for _ in range(6) for quote in generate_quotes(open_voice(), 3)])
+def test_unseeded_runs_do_not_overlap_each_other(open_voice):
+    assert_no_overlap([quote for _ in range(6) for quote in generate_quotes(open_voice(), 3)])
 
 
 def test_overlapping_runs_are_both_recorded(open_voice):
@@ -158,12 +161,18 @@ def test_every_repeated_quote_of_a_used_up_text_is_exhausted(open_text_voice):
         assert_invariants(quote)
 
 
-def test_short_text_is_reported_as_used_up_before_its_quotes_repeat(open_text_voice):
-    voice = open_text_voice(SAMPLE_TEXT, sentences=1)
-    quotes = [voice.quote() for _ in range(len(list(voice.sentences())) // 2)]
-    index = next(index for index, quote in enumerate(quotes) if quote.is_exhausted)
-    assert index > len(quotes) / 4
-    assert len({quote.text for quote in quotes[: index + 1]}) == index + 1
+def test_short_text_is_reported_as_used_up_only_when_little_of_it_is_unused(open_text_voice):
+    voice, texts = open_text_voice(SHORT_TEXT, sentences=1), []
+    while not (quote := voice.quote()).is_exhausted:
+        texts.append(quote.text)
+    assert len(set(texts)) == len(texts) > 10
+    assert voice.stats().unused_share < 0.3
+
+
+def test_quotes_do_not_shrink_late_in_a_session(open_text_voice):
+    voice = open_text_voice(SAMPLE_TEXT)
+    lengths = [len(voice.rate(voice.quote(), "neutral").text) for _ in range(120)]
+    assert median(lengths[-30:]) > 0.85 * median(lengths[:30])
 
 
 def test_typed_start_of_eight_words_is_not_exhaustion(open_text_voice):

@@ -1,0 +1,142 @@
+"""What was recently shown or rated, and how much of it a sentence repeats."""
+
+from collections import Counter, deque
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import chain, repeat
+
+import numpy as np
+
+from engine.common.arrays import Array, compute_offsets, concatenate_ranges
+from engine.corpus.corpus import Corpus
+from engine.corpus.splices import Spans
+from engine.generation.batch import Scores
+from engine.generation.candidates import Span
+from engine.generation.freshness import iter_ngrams
+from engine.generation.parameters import Parameters
+
+OVERLAP_WORDS, _ENDING_WORDS = 8, 3
+_SOURCE_SENTENCES_PER_COOLDOWN = 4
+_TYPICAL_WORD_COUNT = 16
+_SAMPLED_WORDS = 50_000
+_WORD_BUCKETS, _PAIR_BUCKETS = 1 << 16, 1 << 18
+
+
+class Novelty:
+    """`codes` parameters are a sentence's words, as `encode_words` returns them."""
+
+    def __init__(
+        self, sources: Sequence[Corpus], parameters: Parameters, is_persistent: bool = False
+    ) -> None:
+        """`is_persistent` is whether later runs will know what this one showed."""
+        self._is_persistent = is_persistent
+        self._sources, self._parameters = sources, parameters
+        self._source_sentence_count = sum(len(corpus.starts) for corpus in sources)
+        # A short text would run out of usable n-grams if each had the whole cooldown.
+        cooldown = self._source_sentence_count // _SOURCE_SENTENCES_PER_COOLDOWN
+        self._cooldown, self._clock = min(cooldown, parameters.history_size), 0
+        self._sentence_hashes: set[int] = set()
+        self._last_uses: dict[int, int] = {}
+        """The `_clock` of the latest sentence with each n-gram or ending, by its hash."""
+        self._counts = np.zeros(_WORD_BUCKETS + _PAIR_BUCKETS, np.float32)
+        self._uncounted: list[Sequence[int]] = []
+        self._recent_sources = deque[list[tuple[Corpus, int]]]()
+        self._source_uses = Counter[tuple[Corpus, int]]()
+
+    @property
+    def is_blank(self) -> bool:
+        """Whether nothing tells this run from any other run on the same text."""
+        return not (self._clock or self._is_persistent)
+
+    def add_sentence(self, codes: Sequence[int], spans: Sequence[Span] = ()) -> None:
+        self._clock += 1
+        self._uncounted.append(codes)
+        self._sentence_hashes.add(hash(tuple(codes)))
+        hashes = *_hash_ngrams(codes), _hash_ending(codes)
+        self._last_uses.update(zip(hashes, repeat(self._clock)))
+        sources = [(s.corpus, s.sentence_index) for s in spans if s.corpus in self._sources]
+        self._recent_sources.append(sources)
+        self._source_uses.update(sources)
+        if len(self._recent_sources) > self._parameters.history_size:
+            for source in self._recent_sources.popleft():
+                self._source_uses[source] -= 1
+                if not self._source_uses[source]:
+                    del self._source_uses[source]
+
+    def has_sentence(self, codes: Sequence[int]) -> bool:
+        return hash(tuple(codes)) in self._sentence_hashes
+
+    def has_recent_ngram(self, codes: Sequence[int]) -> bool:
+        last_use = max(map(self._last_uses.get, _hash_ngrams(codes), repeat(0)), default=0)
+        return last_use > max(self._clock - self._cooldown, 0)
+
+    def has_recent_ending(self, codes: Sequence[int]) -> bool:
+        last_use = self._last_uses.get(_hash_ending(codes), 0)
+        return last_use > max(self._clock - self._parameters.history_size, 0)
+
+    def compute_unused_share(self) -> float:
+        """Return the share of the source sentences that no recent quote drew on."""
+        return 1 - len(self._source_uses) / max(self._source_sentence_count, 1)
+
+    def measure_repetition(self, groups: Sequence[Spans], row_count: int) -> Scores:
+        """Return how often each row's words and word pairs were shown, weighted by rarity.
+
+        Both are scaled to a typical length. As plain sums they would favour short sentences.
+        """
+        if not self._clock:
+            return {}
+        self._update_counts()
+        totals = np.zeros((3, row_count))
+        for spans in groups:
+            for total, values in zip(totals, self._sum_counts(spans), strict=True):
+                total += np.bincount(spans.rows, values, row_count)
+        words, pairs = _TYPICAL_WORD_COUNT * totals[:2] / np.maximum(totals[2], 1)
+        return {"repeated_words": words, "repeated_pairs": pairs}
+
+    def _sum_counts(self, spans: Spans) -> tuple[Array, Array, Array]:
+        """Return the summed counts of each span's words and of its pairs, and its word count."""
+        corpus, starts, stops, _ = spans
+        # A search cuts each sentence many times, so it is cheaper to sum over whole ones.
+        sentences, inverse = np.unique(corpus.find_sentence_indices(starts), return_inverse=True)
+        lengths = corpus.word_offsets[sentences + 1] - corpus.word_offsets[sentences]
+        codes = corpus.word_codes[concatenate_ranges(corpus.word_offsets[sentences], lengths)]
+        sums = np.zeros((2, len(codes) + 1))
+        np.cumsum(self._counts[_find_buckets(codes, lengths)], axis=1, out=sums[:, 1:])
+        ends = lengths.cumsum()[inverse]
+        first = ends - corpus.remaining_words[starts]
+        last = ends - corpus.remaining_words[stops] * (stops < corpus.stops[sentences][inverse])
+        words, pairs = sums.take(last, axis=1) - sums.take(first, axis=1)
+        return words, pairs, last - first
+
+    def _update_counts(self) -> None:
+        if sentences := self._uncounted:
+            self._counts *= 0.5 ** (len(sentences) / self._parameters.history_size)
+            codes = np.fromiter(chain.from_iterable(sentences), np.uint16)
+            buckets = _find_buckets(codes, np.array(list(map(len, sentences)))).ravel()
+            frequencies = np.maximum(self._text_counts[buckets], 1).astype(np.float32)
+            np.add.at(self._counts, buckets, frequencies**self._parameters.frequency_exponent)
+            self._counts[_WORD_BUCKETS], self._uncounted = 0, []
+            # A word recurs so much more than a pair that only whether it was shown matters.
+            self._counts[codes] = np.minimum(self._counts[codes], 1)
+
+    @cached_property
+    def _text_counts(self) -> Array:
+        samples = [corpus.word_codes[:_SAMPLED_WORDS] for corpus in self._sources]
+        buckets = _find_buckets(np.concatenate(samples), np.array(list(map(len, samples))))
+        return np.bincount(buckets.ravel(), minlength=len(self._counts))
+
+
+def _find_buckets(codes: Array, lengths: Array) -> Array:
+    """Return each word's bucket, and that of the pair it ends. First words share an empty one."""
+    words = codes.astype(np.intp)
+    pairs = (np.roll(words, 1) * 7_368_787 + words * 2_833) & _PAIR_BUCKETS - 1
+    pairs[compute_offsets(lengths)[:-1][lengths > 0]] = 0
+    return np.stack([words, _WORD_BUCKETS + pairs])
+
+
+def _hash_ngrams(codes: Sequence[int]) -> Iterator[int]:
+    return map(hash, iter_ngrams(codes, OVERLAP_WORDS))
+
+
+def _hash_ending(codes: Sequence[int]) -> int:
+    return hash(tuple(codes[-_ENDING_WORDS:]))

@@ -1,0 +1,55 @@
+"""Word lists for what a joke must never say, whichever scorer is in use."""
+
+import re
+
+from engine.generation.candidates import Candidate, Span
+from engine.text.grammar import PosTag
+
+
+def _compile_words(patterns: str) -> re.Pattern[str]:
+    return re.compile(rf"\b(?:{'|'.join(patterns.split())})\b", re.IGNORECASE)
+
+
+_NEVER = _compile_words(
+    r"""nigg\w+ negro\w* negress darke?y darkies coons? mulatto\w* half-(?:breed|caste)s?
+    chinam[ae]n chinks? coolies? japs? gooks? squaws? redskins? injuns? savages kaffirs?
+    hottentots? dagoe?s? wops? spics? kikes? yids? jewess\w* g[iy]ps(?:y|ies) fag(?:got)?s? dykes?
+    trann(?:y|ies) retard(?:s|ed) cripples? rap(?:e[ds]?|ing|ists?) molest\w* incest\w*
+    p(?:a?e)dophil\w* lynch(?:ed|ing) holocaust genocide suicide"""
+)
+"""Slurs, and subjects that no splice makes light of."""
+_HARM = _compile_words(
+    r"""kill\w* murder\w* slay\w* slain slew slaughter\w* assassin\w* stab(?:s|bed|bing)? shoot\w*
+    shot strangl\w+ behead\w* hang(?:ed)? execut(?:ed|ion\w*) tortur\w+ drown\w* poison\w* flog\w*
+    whipp\w+ impal\w+ kidnap\w* bomb\w* dead die[ds]? dying death corpses? coffins? bur(?:y|ied)
+    blood\w* ax(?:es?)? daggers? knife swords? guns? pistols? revolvers? gallows throats? skulls?
+    sex\w* naked nude undress\w* seduc\w+ mistress\w* lovers? adulter\w+ whores? harlots?
+    prostitut\w+ brothels? breasts? bosoms? genitals? groin buttocks? rect(?:um|al\w*) kiss\w*
+    bed"""
+)
+"""Violence and sex, which a splice must not attach to a name or a group."""
+_GROUPS = _compile_words(
+    r"""jew\w* muslims? christians? catholics? hindus? blacks? gays? lesbians? transgender
+    immigrants? refugees? slaves? child(?:ren)? kids? bab(?:y|ies) girls? boys? women victims?
+    veterans?"""
+)
+
+
+def is_offensive(candidate: Candidate) -> bool:
+    """Return whether it has a banned word, or harm in one part and its target in another."""
+    if _NEVER.search(candidate.text):
+        return True
+    harmful = {index for index, text in enumerate(candidate.part_texts) if _HARM.search(text)}
+    return bool(harmful) and any(
+        harmful - {index} and (_GROUPS.search(text) or _has_name(part, text))
+        for index, (part, text) in enumerate(
+            zip(candidate.parts, candidate.part_texts, strict=True)
+        )
+    )
+
+
+def _has_name(part: object, text: str) -> bool:
+    if isinstance(part, Span):
+        corpus, start, stop = part
+        return PosTag.NAME in corpus.pos_tags[corpus.tokens[start:stop]]
+    return bool(re.search(r"\b[A-Z][a-z]", text))
