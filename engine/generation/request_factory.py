@@ -131,7 +131,7 @@ class RequestFactory:
             return StartDistribution(table, empty, empty, start_words), table
         sampler, rng = self._sampler, self._rng
         prefix_corpus, suffix_corpus = sampler.sample_pair(rng)
-        match_tag_only = attempt.tolerance >= Tolerance.SEVERAL_JOINS and rng.random() < 0.5
+        match_tag_only = attempt.tolerance >= Tolerance.REPEATED_PHRASE and rng.random() < 0.5
         starts = self._start_selector.select(
             prefix_corpus, start_words, opens_quote, match_tag_only, rng
         )

@@ -11,6 +11,7 @@ from safetensors import safe_open
 from tokenizers import CompiledTokenizer, Tokenizer
 
 from engine.common.arrays import Array, split_blocks
+from engine.scoring.humor_head import compute_features, score_features
 from engine.scoring.model_files import ADAPTER_PATH, TOKENIZER_FILE
 
 MAX_TOKENS = 96
@@ -31,7 +32,7 @@ def encode_texts(tokenizer: CompiledTokenizer, texts: Sequence[str]) -> list[lis
 
 
 class LanguageModelScorer:
-    """Scores texts of one or two sentences."""
+    """Scores texts of one or two sentences. One pass serves the coherence and humor heads."""
 
     def __init__(self, model_directory: Path) -> None:
         thread_count = min(os.process_cpu_count() or 1, _MAX_THREADS)
@@ -47,17 +48,22 @@ class LanguageModelScorer:
             self._weight, self._bias = map(adapter.get_tensor, ("head.weight", "head.bias"))
 
     def score(self, texts: Sequence[str]) -> Mapping[str, Array]:
+        states = self.compute_states(texts)
+        coherence = np.array([each[0] for each in states]) @ self._weight + self._bias
+        return {"coherence": coherence, **score_features(compute_features(states))}
+
+    def compute_states(self, texts: Sequence[str]) -> list[Array]:
+        """Return the last layer's states for each text, with a row for each token."""
         token_ids = encode_texts(self._tokenizer, texts)
         # Texts of similar length share a forward pass, which minimizes padding.
         order = np.argsort([-len(ids) for ids in token_ids], kind="stable")
         blocks = [
             [token_ids[i] for i in order[block]] for block in split_blocks(len(order), _BATCH_SIZE)
         ]
-        scores = np.empty(len(texts))
         with ThreadPoolExecutor(self._pass_count) as executor:
-            scores[order] = [*block for block in executor.map(self._score_block, blocks)]
-        return {"coherence": scores}
+            states = [*block for block in executor.map(self._encode_block, blocks)]
+        return [states[index] for index in order.argsort()]
 
-    def _score_block(self, token_ids: list[list[int]]) -> Array:
-        states = np.asarray(self._encoder.forward_batch(token_ids).last_hidden_state)
-        return states[:, 0] @ self._weight + self._bias
+    def _encode_block(self, token_ids: list[list[int]]) -> list[Array]:
+        padded = np.asarray(self._encoder.forward_batch(token_ids).last_hidden_state)
+        return [states[: len(ids)].copy() for states, ids in zip(padded, token_ids, strict=True)]

@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from engine.training.humor.samples import GROUP_SIZE, MAX_HUMOR, POSTABLE_HUMOR, HumorSample
+from engine.training.humor.samples import MAX_HUMOR, POSTABLE_HUMOR, HumorSample
 
 
 class HumorLoss(nn.Module):
@@ -15,12 +15,11 @@ class HumorLoss(nn.Module):
     Each reader has thresholds of its own, since strictness varies.
     """
 
-    def __init__(self, samples: Sequence[HumorSample], comparison_weight: float = 0) -> None:
+    def __init__(self, samples: Sequence[HumorSample]) -> None:
         super().__init__()
-        rows = [(each.grade, each.reader, each.is_best) for each in samples]
-        grades, self._readers, self._is_best = torch.tensor(rows).T
+        rows = [(each.grade, each.reader) for each in samples]
+        grades, self._readers = torch.tensor(rows).T
         self._targets = (grades[:, None] > torch.arange(MAX_HUMOR)).float()
-        self._comparison_weight = comparison_weight
         log_odds = self._targets.mean(0).logit(1e-3)
         self._thresholds = 1.4 * (log_odds - log_odds[POSTABLE_HUMOR - 1])
         self.offsets = nn.Parameter(torch.zeros(int(self._readers.max()) + 1, MAX_HUMOR))
@@ -30,16 +29,11 @@ class HumorLoss(nn.Module):
             torch.arange(MAX_HUMOR) == POSTABLE_HUMOR - 1
         )
         logits = scores[:, None] + self._thresholds + offsets[self._readers[rows]]
-        loss = MAX_HUMOR * functional.binary_cross_entropy_with_logits(logits, self._targets[rows])
-        choices = scores.view(-1, GROUP_SIZE).log_softmax(1).flatten()
-        return loss - self._comparison_weight * GROUP_SIZE * (self._is_best[rows] * choices).mean()
+        return MAX_HUMOR * functional.binary_cross_entropy_with_logits(logits, self._targets[rows])
 
 
-def sample_batches(row_count: int, epoch_count: int, group_count: int) -> list[Tensor]:
-    """Return batches of `group_count` whole groups of rows."""
-    groups = torch.cat([torch.randperm(row_count // GROUP_SIZE) for _ in range(epoch_count)])
-    rows = GROUP_SIZE * groups[:, None] + torch.arange(GROUP_SIZE)
-    return [batch.flatten() for batch in rows.split(group_count)]
+def sample_batches(row_count: int, epoch_count: int, batch_size: int) -> Sequence[Tensor]:
+    return torch.cat([torch.randperm(row_count) for _ in range(epoch_count)]).split(batch_size)
 
 
 def minimize_loss(

@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 
 import torch
+from safetensors.torch import save_file
 from torch import Tensor, nn
 from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 
+from engine.scoring.humor_head import HUMOR_HEAD_PATH, OUTPUT_NAMES
 from engine.training.humor.fitting import HumorLoss, minimize_loss, sample_batches
 from engine.training.humor.samples import HumorSample
 
@@ -23,7 +25,7 @@ class HumorHead(nn.Module):
         self._mean, self._scale = sample.mean(0), sample.std(0)
         self.token = nn.Linear(_STATE_WIDTH, _TOKEN_WIDTH)
         self.hidden = nn.Linear(4 * _TOKEN_WIDTH, _HIDDEN_WIDTH)
-        self.output = nn.Linear(_HIDDEN_WIDTH, 3)
+        self.output = nn.Linear(_HIDDEN_WIDTH, len(OUTPUT_NAMES))
 
     def forward(self, states: Sequence[Tensor]) -> Tensor:
         lengths = [len(each) for each in states]
@@ -43,11 +45,16 @@ class HumorHead(nn.Module):
             [self(states[start : start + 500]) for start in range(0, len(states), 500)]
         )
 
+    @torch.no_grad()
+    def save_weights(self) -> None:
+        """Fold the standardization into the first layer."""
+        weight = self.token.weight / self._scale
+        folded = {"token.weight": weight, "token.bias": self.token.bias - weight @ self._mean}
+        save_file({**self.state_dict(), **folded}, HUMOR_HEAD_PATH)
 
-def train_head(
-    samples: Sequence[HumorSample], states: Sequence[Tensor], comparison_weight: float = 0
-) -> HumorHead:
-    model, loss = HumorHead(states), HumorLoss(samples, comparison_weight)
+
+def train_head(samples: Sequence[HumorSample], states: Sequence[Tensor]) -> HumorHead:
+    model, loss = HumorHead(states), HumorLoss(samples)
     targets = torch.tensor([(each.coherence > 0, each.is_offensive) for each in samples]).float()
 
     def compute_loss(rows: Tensor) -> Tensor:
@@ -55,6 +62,6 @@ def train_head(
         other_loss = functional.binary_cross_entropy_with_logits(outputs[:, 1:], targets[rows])
         return loss(outputs[:, 0], rows) + 2 * other_loss
 
-    batches = sample_batches(len(samples), _EPOCHS, 12)
+    batches = sample_batches(len(samples), _EPOCHS, 128)
     minimize_loss([model, loss], batches, compute_loss, _LEARNING_RATE, _WEIGHT_DECAY)
     return model

@@ -113,6 +113,6 @@ def train_student(
         teacher_loss = functional.binary_cross_entropy_with_logits(scores, targets)
         return loss(scores, rows) + _TEACHER_WEIGHT * teacher_loss
 
-    batches = sample_batches(len(samples), _EPOCHS, 25)
+    batches = sample_batches(len(samples), _EPOCHS, 256)
     minimize_loss([model, loss], batches, compute_loss, _LEARNING_RATE, _WEIGHT_DECAY)
     return model

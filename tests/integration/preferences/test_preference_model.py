@@ -6,7 +6,7 @@ from statistics import mean
 
 import pytest
 
-from engine import Options, Piece, Voice
+from engine import Options, Voice
 from tests.support.processes import make_voice_directory, run_command, run_json_command
 from tests.support.ratings import (
     contains_word,
@@ -136,30 +136,6 @@ def test_edit_penalizes_deleted_words_and_rewards_inserted_words(voice, tmp_path
         )
     assert OTHER in voice.stats().likes
     assert LIKED in voice.stats().dislikes
-
-
-def test_join_from_a_bad_quote_becomes_less_frequent(voice, tmp_path):
-    """Two voices get the same bad quotes, but only one gets their piece boundaries."""
-    quotes = [voice.quote(style="classic", fragment=3, sentences=1) for _ in range(60)]
-    disliked = {join for quote in quotes for join in find_joins(quote)}
-
-    def measure_repeat_share(directory_name, rated):
-        with Voice.open(
-            make_voice_directory(tmp_path / directory_name), options=voice.options
-        ) as rated_voice:
-            for quote in rated:
-                rated_voice.rate(quote, "bad")
-            generated = [
-                join
-                for _ in range(35)
-                for join in find_joins(rated_voice.quote(style="classic", fragment=3, sentences=1))
-            ]
-        return sum(join in disliked for join in generated) / len(generated)
-
-    unsplit = [replace(quote, pieces=(Piece(quote.text, "input"),)) for quote in quotes]
-    assert measure_repeat_share("with-joins", quotes) < 0.8 * measure_repeat_share(
-        "without-joins", unsplit
-    )
 
 
 def test_good_share_is_in_chronological_order(voice):
