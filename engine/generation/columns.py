@@ -18,6 +18,8 @@ from engine.scoring.packaged import estimate_coherence, score_coherence
 from engine.scoring.scorer import TextScorer
 from engine.text.grammar import PosTag
 
+_PACKAGED_COLUMNS = "coherence", "grammar"
+"""Only the language model can tell these apart."""
 _SUFFICIENT_SHARED_TOKENS = 4
 _MAX_TARGET_SHARE = 0.85
 """Of `max_chars`. A target at the bound would leave only the splices that just fit."""
@@ -38,11 +40,12 @@ type Scorer = Callable[[Batch, Context], Scores]
 
 
 def score_with_linear_model(batch: Batch, context: Context) -> Scores:
-    return {"coherence": estimate_coherence(batch.splices)}
+    return dict.fromkeys(_PACKAGED_COLUMNS, estimate_coherence(batch.splices))
 
 
 def score_with_packaged_model(batch: Batch, context: Context) -> Scores:
-    return {"coherence": score_coherence(batch.splices, context.check_cancellation)}
+    scores = score_coherence(batch.splices, context.check_cancellation)
+    return dict.fromkeys(_PACKAGED_COLUMNS, scores)
 
 
 def score_with_language_model(batch: Batch, context: Context) -> Scores:
