@@ -47,7 +47,7 @@ def write_voice_directory(
     starters, lengths, entries = settings.starters, settings.lengths, state.entries if state else []
     if state and merge_ratings:
         redact = str if options.keep_contacts else redact_contacts
-        texts[0] += [redact(entry.text) for entry in state.good if not entry.is_merged]
+        texts[0] += [redact(e.text) for e in state.good if not (e.is_merged or e.has_guest)]
         # A starter that was part of a redacted contact is not in the text.
         first_words = [*map(find_first_word, map(redact, each)) for each in state.good_sentences]
         known = set(map(normalize_case, [*first_words, *(starters or collection.count_starters())]))

@@ -31,7 +31,7 @@ class RatingState:
         self.entries: list[Entry] = []
         self.good: list[Entry] = []
         self.good_sentences: list[tuple[str, ...]] = []
-        """The sentences of each good quote that is not merged into `input`."""
+        """The sentences of each good quote that has no guest and is not merged into `input`."""
         self.ratings = Counter[Rating]()
         self._rated_sentences: set[str] = set()
         self._original_texts: list[str] = []
@@ -49,7 +49,7 @@ class RatingState:
             self._original_texts.append(entry.original)
         if entry.rating is Rating.GOOD:
             self.good.append(entry)
-        if not entry.is_merged:
+        if not (entry.is_merged or entry.has_guest):
             self._update_text_and_distributions(entry)
         self._cumulative_good.append(len(self.good))
         if entry.rating is not Rating.NEUTRAL:

@@ -23,7 +23,8 @@ class Entry:
         id: Identifies the entry in its database. Later entries have higher ids.
         rated_at: The time of rating, in ISO 8601 and UTC.
         rating: The current rating.
-        text, sentences, fragment_length, byline, original, coherence: As in `Quote`.
+        text, sentences, fragment_length, byline, original, coherence, humor, has_guest: As in
+            `Quote`.
         reason: One of `REASONS` for a bad rating, or None.
         queue_position: The sort key of the library and the queue.
         posted_at: The time of posting, in the format of `rated_at`, or None.
@@ -43,6 +44,8 @@ class Entry:
     coherence: float | None = None
     queue_position: int = 0
     posted_at: str | None = None
+    humor: float | None = None
+    has_guest: bool = False
     is_skipped: bool = False
 
     @classmethod
@@ -51,6 +54,7 @@ class Entry:
         values = quote.text, tuple(quote.sentences), quote.fragment_length, quote.byline
         entry = cls(0, get_timestamp(), rating, *values, quote.original, lambda: quote.pieces)
         entry.reason, entry.coherence, entry.quote = reason, quote.coherence, quote
+        entry.humor, entry.has_guest = quote.humor, quote.has_guest
         return entry
 
     def describe_edit(self, quote: Quote) -> dict[str, Any]:
@@ -61,6 +65,8 @@ class Entry:
             "sentences": tuple(quote.sentences),
             "original": None if quote.text == original else original,
             "coherence": quote.coherence,
+            "humor": quote.humor,
+            "has_guest": quote.has_guest,
             "_load_pieces": lambda: quote.pieces,
         }
 
@@ -93,4 +99,5 @@ class Entry:
     def quote(self) -> Quote:
         """The quote as it was rated."""
         values = self.text, self.byline, self.sentences, self.fragment_length
-        return Quote(*values, self._load_pieces(), self.original, coherence=self.coherence)
+        pieces = self._load_pieces()
+        return Quote(*values, pieces, self.original, coherence=self.coherence, humor=self.humor)

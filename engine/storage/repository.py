@@ -76,7 +76,8 @@ class RatingRepository(Database):
         before, after = schema.encode_entry(entry), schema.encode_entry(changed)
         names = {name for name in after if after[name] != before[name]} or {"rating"}
         # The columns of each group must stay consistent with each other.
-        for group in ({"rating", "reason"}, {"text", "sentences", "pieces", "original"}):
+        text_columns = {"text", "sentences", "pieces", "original", "has_guest"}
+        for group in ({"rating", "reason"}, text_columns):
             names |= group if names & group else set()
         statement = f"UPDATE ratings SET {', '.join(f'{name} = ?' for name in names)} WHERE id = ?"
         with self._begin_transaction("write"):

@@ -11,7 +11,7 @@ from engine.common.quote import Piece, Quote, Rating
 from engine.storage.entry import REASONS, Entry
 from engine.storage.records import Choice
 
-SCHEMA_VERSION = 2
+SCHEMA_VERSION = 3
 APPLICATION_ID = int.from_bytes(b"fmkv")
 # AUTOINCREMENT never reuses an id, so one process's undo cannot delete another's later rating.
 _CREATE_RATINGS = """
@@ -35,44 +35,54 @@ _CREATE_CHOICES = """
 _CREATE_POSTS = """
     CREATE TABLE posts (digest TEXT PRIMARY KEY, posted_at TEXT NOT NULL) WITHOUT ROWID
 """
-_FORMAT_2_COLUMNS = frozendict(
-    reason="TEXT", coherence="REAL", queue_position="INTEGER", posted_at="TEXT"
+_FORMAT_1_COLUMNS = (
+    "id, rated_at, rating, text, sentences, fragment_length, byline, pieces, original"
 )
+_ADDED_COLUMNS = frozendict(
+    {
+        2: frozendict(reason="TEXT", coherence="REAL", queue_position="INTEGER", posted_at="TEXT"),
+        3: frozendict(humor="REAL", has_guest="INTEGER"),
+    }
+)
+"""The types of the columns of `ratings`, by the format that added them."""
 # SQLite stores any value in any column, so the last result column checks the types.
 _SELECT_ENTRIES = f"""
-    SELECT id, rated_at, rating, text, sentences, fragment_length, byline, pieces, original,
-        reason, coherence, coalesce(queue_position, id), posted_at,
+    SELECT {_FORMAT_1_COLUMNS},
+        reason, coherence, coalesce(queue_position, id), posted_at, humor, has_guest,
         rating IN ('good', 'bad', 'neutral') AND typeof(fragment_length) = 'integer'
         AND typeof(text) = 'text' AND typeof(sentences) = 'text' AND typeof(byline) = 'text'
         AND typeof(original) IN ('text', 'null') AND typeof(rated_at) = 'text'
         AND typeof(pieces) = 'text' AND json_valid(pieces)
         AND (reason IS NULL OR reason IN {REASONS}) AND typeof(coherence) IN ('real', 'null')
         AND typeof(queue_position) IN ('integer', 'null') AND typeof(posted_at) IN ('text', 'null')
-    FROM {{}} ORDER BY id DESC LIMIT ?
+        AND typeof(humor) IN ('real', 'null') AND coalesce(has_guest, 0) IN (0, 1)
+    FROM (SELECT {_FORMAT_1_COLUMNS}, {{}} FROM ratings) ORDER BY id DESC LIMIT ?
 """
-_FORMAT_1_RATINGS = f"""(
-    SELECT id, rated_at, rating, text, sentences, fragment_length, byline, pieces, original,
-        {", ".join(f"NULL AS {name}" for name in _FORMAT_2_COLUMNS)}
-    FROM ratings
-)"""
 _RATINGS = frozendict({rating.value: rating for rating in Rating})
 
 
 def list_migration_statements(version: int, column_names: Iterable[str]) -> list[str]:
     """Return the statements that upgrade format `version`, which is 0 for an empty database."""
-    # Format 1 allows extra columns, whose names may collide with the new ones.
-    collisions = [name for name in map(str.lower, column_names) if name in _FORMAT_2_COLUMNS]
+    added = {**columns for since, columns in _ADDED_COLUMNS.items() if since > version}
+    # Every format allows extra columns, whose names may collide with the new ones.
+    collisions = [name for name in map(str.lower, column_names) if name in added]
     return [
         *[_CREATE_RATINGS, f"PRAGMA application_id = {APPLICATION_ID}"] * (version == 0),
-        *(f"ALTER TABLE ratings RENAME {name} TO format_1_{name}" for name in collisions),
-        *(f"ALTER TABLE ratings ADD {name} {kind}" for name, kind in _FORMAT_2_COLUMNS.items()),
-        *(_CREATE_CHOICES, _CREATE_POSTS, f"PRAGMA user_version = {SCHEMA_VERSION}"),
+        *(f"ALTER TABLE ratings RENAME {name} TO format_{version}_{name}" for name in collisions),
+        *(f"ALTER TABLE ratings ADD {name} {kind}" for name, kind in added.items()),
+        *[_CREATE_CHOICES, _CREATE_POSTS] * (version < 2),
+        f"PRAGMA user_version = {SCHEMA_VERSION}",
     ]
 
 
 def format_entry_query(version: int) -> str:
     """Return the query for the newest entries. Its parameter is the limit."""
-    return _SELECT_ENTRIES.format(_FORMAT_1_RATINGS if version == 1 else "ratings")
+    expressions = (
+        name if since <= version else f"NULL AS {name}"
+        for since, columns in _ADDED_COLUMNS.items()
+        for name in columns
+    )
+    return _SELECT_ENTRIES.format(", ".join(expressions))
 
 
 def encode_entry(entry: Entry) -> dict[str, object]:
@@ -89,20 +99,22 @@ def encode_entry(entry: Entry) -> dict[str, object]:
         "reason": entry.reason,
         "coherence": entry.coherence and float(entry.coherence),
         "posted_at": entry.posted_at,
+        "humor": entry.humor and float(entry.humor),
+        "has_guest": entry.has_guest,
     }
 
 
 def decode_entry(row: tuple[Any, ...]) -> Entry:
     """Return the entry in a row of the entry query. Raise `ValueError` if the row is invalid."""
-    entry_id, rated_at, rating, text, lines, length, byline, pieces, original, *rest, is_valid = row
+    entry_id, rated_at, rating, text, lines, length, byline, pieces, original, *rest = row
+    is_valid, has_guest = rest.pop(), bool(rest.pop())
     if not is_valid:
         raise ValueError(f"rating {entry_id} has an invalid value")
     datetime.fromisoformat(rated_at)
     sentences = tuple(lines.split("\n"))
-    load = partial(_decode_pieces, pieces, sentences)
-    return Entry(
-        entry_id, rated_at, _RATINGS[rating], text, sentences, length, byline, original, load, *rest
-    )
+    load = partial(_decode_pieces, pieces, sentences, has_guest)
+    values = entry_id, rated_at, _RATINGS[rating], text, sentences, length, byline, original, load
+    return Entry(*values, *(*rest, has_guest))
 
 
 def encode_choice(choice: Choice) -> tuple[str, str]:
@@ -114,6 +126,7 @@ def encode_choice(choice: Choice) -> tuple[str, str]:
             "fragment_length": quote.fragment_length,
             "pieces": _encode_pieces(quote),
             "coherence": quote.coherence and float(quote.coherence),
+            "humor": quote.humor and float(quote.humor),
         }
         for quote in (choice.chosen, *choice.rejected)
     ]
@@ -131,24 +144,29 @@ def decode_choice(row: tuple[Any, ...]) -> Choice:
 
 
 def _decode_quote(values: dict[str, Any]) -> Quote:
-    sentences, coherence = tuple(map(str, values["sentences"])), values["coherence"]
-    pieces = tuple(Piece(text, source, sentence=index) for text, source, index in values["pieces"])
+    sentences, pieces = tuple(map(str, values["sentences"])), _build_pieces(values["pieces"])
+    coherence, humor = (each and float(each) for each in (values["coherence"], values.get("humor")))
     text, length = str(values["text"]), int(values["fragment_length"])
-    return Quote(text, "", sentences, length, pieces, coherence=coherence and float(coherence))
+    return Quote(text, "", sentences, length, pieces, coherence=coherence, humor=humor)
 
 
-def _encode_pieces(quote: Quote) -> list[tuple[str, str, int]]:
-    return [(piece.text, piece.source, piece.sentence) for piece in quote.pieces]
+def _encode_pieces(quote: Quote) -> list[tuple[str, str, int, bool]]:
+    return [(piece.text, piece.source, piece.sentence, piece.is_guest) for piece in quote.pieces]
 
 
-def _decode_pieces(encoded: str, sentences: tuple[str, ...]) -> tuple[Piece, ...]:
+def _build_pieces(rows: Iterable[list[Any]]) -> tuple[Piece, ...]:
+    """A row from before format 3 has no guest flag."""
+    return tuple(Piece(text, source, "", index, any(flags)) for text, source, index, *flags in rows)
+
+
+def _decode_pieces(encoded: str, sentences: tuple[str, ...], has_guest: bool) -> tuple[Piece, ...]:
     """Pieces only record provenance, so a rating remains usable if they are malformed."""
-    with suppress(ValueError, TypeError, RecursionError):
+    with suppress(ValueError, TypeError, KeyError, RecursionError):
         rows = json.loads(encoded)
-        is_typed = {tuple(map(type, row)) for row in rows} == {(str, str, int)}
+        is_typed = {tuple(map(type, row[:3])) for row in rows} == {(str, str, int)}
         if is_typed and all(0 <= row[2] < len(sentences) for row in rows):
-            return tuple(Piece(text, source, sentence=index) for text, source, index in rows)
+            return _build_pieces(rows)
     return tuple(
-        Piece(" " * bool(index) + text, "unknown", sentence=index)
+        Piece(" " * bool(index) + text, "unknown", sentence=index, is_guest=has_guest)
         for index, text in enumerate(sentences)
     )

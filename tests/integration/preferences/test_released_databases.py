@@ -32,10 +32,14 @@ def test_released_database_loads_every_rating(released_voice):
     for entry, record in zip(entries, expected["entries"], strict=True):
         assert (entry.rating, entry.at.isoformat()) == (record["rating"], record["at"])
         assert entry.quote.original == record["original"]
-        for name in ("reason", "coherence", "posted_at"):
+        for name in ("reason", "coherence", "posted_at", "humor"):
             assert getattr(entry, name) == record.get(name)
         assert entry.quote.as_json().items() >= record["quote"].items()
-        assert set(sentences).issuperset(entry.quote.sentences) == (entry.rating == "good")
+        guest_pieces = [piece.text for piece in entry.quote.pieces if piece.is_guest]
+        assert guest_pieces == record.get("guest_pieces", [])
+        assert entry.has_guest is bool(guest_pieces)
+        is_in_text = entry.rating == "good" and not guest_pieces
+        assert set(sentences).issuperset(entry.quote.sentences) == is_in_text
 
 
 def test_released_database_keeps_queue_order_and_choices(released_voice):

@@ -154,4 +154,4 @@ def test_only_a_write_migrates(tmp_path):
         voice.rate(make_quote("We won."), "bad", "dull")
         other_voice.rate(make_quote("We lost."), "good")
         assert voice.history()[2:] == before
-    assert read_format(directory) == 2
+    assert read_format(directory) == 3
