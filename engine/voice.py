@@ -37,7 +37,7 @@ lazy from engine.generation.editing import apply_edit, select_sentences
 lazy from engine.generation.quote_generator import QuoteGenerator
 lazy from engine.generation.repair import QuoteRepairer
 lazy from engine.preferences.service import RatingService
-lazy from engine.preferences.summary import summarize_ratings
+lazy from engine.preferences.summary import suggest_humor, summarize_ratings
 lazy from engine.storage.backups import erase_from_backups
 
 
@@ -327,7 +327,8 @@ class Voice(VoiceLibrary):
             ledger=str(self._ratings.path) if self._ratings.path else None,
             queue_length=sum(entry.is_queued for entry in state.good),
             unused_share=self._generator.compute_unused_share(state),
-            summary="" if likes or dislikes else summarize_ratings(state.entries),
+            summary=suggest_humor(state.entries, self._options.humor_level)
+            or ("" if likes or dislikes else summarize_ratings(state.entries)),
         )
 
     def uses_file(self, path: Path) -> bool:

@@ -158,6 +158,9 @@ class Corpus:
             return np.repeat(self.file_sources, [file.sentences for file in self.files])
         return np.arange(len(self.starts), dtype=np.int32)
 
+    def find_file_indices(self, sentence_indices: Array) -> Array:
+        return np.searchsorted(self._file_stops, sentence_indices, "right")
+
     def get_file_name(self, sentence_index: int) -> str:
         return self.files[bisect_right(self._file_stops, sentence_index)].name
 

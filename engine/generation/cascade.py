@@ -45,7 +45,10 @@ def build_stages(scored_count: int, parameters: Parameters) -> list[Stage]:
     return [
         Stage([*join_scorers, *_CHEAP_SCORERS], parameters.prefilter_ratio * scored_count),
         Stage([columns.score_preference, columns.score_similarity], scored_count),
-        Stage([columns.score_with_packaged_model, columns.score_starter], scored_count),
+        Stage(
+            [columns.score_with_packaged_model, columns.score_preference, columns.score_starter],
+            scored_count,
+        ),
     ]
 
 

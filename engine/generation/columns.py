@@ -110,11 +110,12 @@ def score_preference(batch: Batch, context: Context) -> Scores:
     # A requested topic or reply outweighs what was learned.
     if not request.preferences or request.subject:
         return {}
-    others = request.other_sentences
+    scorer, others = request.preferences, request.other_sentences
+    coherence = batch.scores.get("coherence")
     if batch.spans:
-        return {"preference": request.preferences.score_spans(batch.spans, len(batch), others)}
+        return {"preference": scorer.score_spans(batch.spans, len(batch), others, coherence)}
     texts = [each.text for each in batch.candidates]
-    return {"preference": request.preferences.score_texts(texts, others)}
+    return {"preference": scorer.score_texts(texts, others, coherence)}
 
 
 def rank_spans(spans: Spans, context: Context) -> Array:

@@ -3,9 +3,11 @@
 from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from itertools import accumulate
+from math import exp
 from random import Random
 
 from engine.corpus.corpus import Corpus
+lazy from engine.preferences.scorer import PreferenceScorer
 
 
 class CorpusSampler:
@@ -40,7 +42,9 @@ class CorpusSampler:
         self.voice_corpora = list(shares)
         self._cumulative_weights = list(accumulate(shares.values()))
 
-    def sample_pair(self, rng: Random) -> tuple[Corpus, Corpus]:
+    def sample_pair(
+        self, rng: Random, preferences: PreferenceScorer | None = None
+    ) -> tuple[Corpus, Corpus]:
         """Return the prefix's corpus and the suffix's. With guests, exactly one is a guest.
 
         Otherwise their quantiles are 0.5 apart, so each follows the weights and they differ if
@@ -50,8 +54,16 @@ class CorpusSampler:
         corpus = self._find_corpus(quantile)
         if not self.guests:
             return corpus, self._find_corpus((quantile + 0.5) % 1)
-        [guest] = rng.choices(list(self.guests), list(self.guests.values()))
-        return (corpus, guest) if rng.random() < self._voice_opener_share else (guest, corpus)
+        weights = list(self.guests.values())
+        opener_weights = [self._voice_opener_share, 1 - self._voice_opener_share]
+        if preferences:
+            weights = [
+                weight * preferences.compute_guest_odds(each)
+                for each, weight in self.guests.items()
+            ]
+            opener_weights[1] *= exp(preferences.guest_opener_weight)
+        [guest] = rng.choices(list(self.guests), weights)
+        return rng.choices([(corpus, guest), (guest, corpus)], opener_weights)[0]
 
     def can_join(self, first: Corpus, second: Corpus) -> bool:
         return first.is_guest != second.is_guest if self.guests else first is not second

@@ -35,7 +35,7 @@ class Parameters:
     weights: Weights = _WEIGHTS
     """For each score column, in log odds of coherence. A column without one is not ranked by."""
     humor_weights: Weights = _WEIGHTS | frozendict(
-        humor=1.0, grammar=1.0, coherence=0.2, too_short=-1.0
+        humor=1.0, grammar=1.0, coherence=0.2, too_short=-1.0, preference=5.0
     )
     """The same at `humor` mild or strong, in log odds of being posted. Fitted on the labels."""
     sufficient_log_odds: float = 2.0

@@ -45,15 +45,13 @@ class QuoteBuilder:
         self.factory, self.cascade, self._state, self._rng = factory, cascade, state, rng
         self._options, self._lengths = factory.options, factory.lengths
         self.preference_model = None if self._options.no_taste else state.fit_model()
+        self._preferences = self.preference_model.scorer if self.preference_model else None
         self.quality = "high" if cascade.language_model else "fast"
         self._search_count = self._sentence_count = 0
 
     def build_quote(self, budget_fraction: float) -> tuple[list[Candidate], int]:
         """Return the sentences, and the fragment length that they were generated with."""
         is_bulk = self._sentence_count >= self.cascade.parameters.interactive_count
-        # Exploring is of no use in bulk output, which is not rated.
-        model = self.preference_model
-        preferences = model.sample_scorer(self._rng, explore=not is_bulk) if model else None
         expected_count = self._options.sentences or self._lengths.estimate_sentence_count()
         self._search_count, number = 0, 0
         # The search budget keeps the time to refuse linear in the number of sentences.
@@ -61,7 +59,7 @@ class QuoteBuilder:
             if self._search_count > _SPARE_SEARCHES / 2:
                 number = max(number, len(Tolerance))
             fragment_length = self._options.fragment or self._state.lengths.sample(self._rng)
-            attempt = Attempt(number, fragment_length, preferences, budget_fraction, is_bulk)
+            attempt = Attempt(number, fragment_length, self._preferences, budget_fraction, is_bulk)
             candidates = self._try_quote(attempt)
             if candidates and self._accepts_length([each.text for each in candidates]):
                 self._sentence_count += len(candidates)
@@ -78,13 +76,11 @@ class QuoteBuilder:
         preceding, following = sentences[:index], sentences[index + 1 :]
         needs_period = self._lengths.is_posts and bool(following)
         constraints = self._constrain_gap(gap, preceding + following, needs_period)
-        model = self.preference_model
-        preferences = model.sample_scorer(self._rng, explore=False) if model else None
         results: dict[str, Candidate] = {}
         # The part that is kept overlaps the quote that it is kept from.
         first_number = Tolerance.NGRAM_OVERLAP if gap.start or gap.ending else 0
         for number in range(first_number, _MAX_ATTEMPTS):
-            attempt = Attempt(number, gap.quote.fragment_length, preferences)
+            attempt = Attempt(number, gap.quote.fragment_length, self._preferences)
             request = factory.make_request(
                 constraints, attempt, preceding, following, gap.previous_spans, gap.start
             )

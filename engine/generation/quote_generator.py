@@ -167,7 +167,7 @@ class QuoteGenerator:
 
     def _get_builder(self, options: Options, state: RatingState) -> QuoteBuilder:
         model = self._scorers.get_scorer(options.quality) if self.supports_scorer(options) else None
-        key = options, state, len(state.entries), model
+        key = options, state, state.revision, model
         if self._builder is None or key != self._builder_key:
             self._builder, self._builder_key = self._make_builder(options, state, model), key
         return self._builder

@@ -130,7 +130,7 @@ class RequestFactory:
             table, empty = self.collection.corpora[0], np.zeros(0)
             return StartDistribution(table, empty, empty, start_words), table
         sampler, rng = self._sampler, self._rng
-        prefix_corpus, suffix_corpus = sampler.sample_pair(rng)
+        prefix_corpus, suffix_corpus = sampler.sample_pair(rng, attempt.preferences)
         match_tag_only = attempt.tolerance >= Tolerance.REPEATED_PHRASE and rng.random() < 0.5
         starts = self._start_selector.select(
             prefix_corpus, start_words, opens_quote, match_tag_only, rng

@@ -8,16 +8,15 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.common.arrays import Array
-from engine.corpus.corpus import Corpus, hash_token
-from engine.preferences import features
+from engine.corpus.corpus import Corpus, cache_per_corpus, hash_token
+from engine.preferences.attributes import IS_WORD, split_tokens, tabulate_attributes
 from engine.preferences.concepts import compute_memberships
-from engine.preferences.context import FeatureContext
 from engine.scoring.model_files import is_model_language
 from engine.scoring.word_vectors import QuantizedVectors, look_up_vectors
 from engine.text.normalization import normalize_case
 
 _MAX_WORD_LENGTH = 16
-_split_tokens = lru_cache(maxsize=1000)(features.split_tokens)
+_split_tokens = lru_cache(maxsize=1000)(split_tokens)
 
 
 class FormTable(NamedTuple):
@@ -31,49 +30,31 @@ class FormTable(NamedTuple):
     vectors: QuantizedVectors
     memberships: Array
 
-    def take(self, form_ids: Array) -> FormTable:
-        return FormTable(
-            [self.words[form_id] for form_id in form_ids.tolist()],
-            self.symbols[form_ids],
-            self.attributes[form_ids],
-            self.lengths[form_ids],
-            QuantizedVectors(*(column[form_ids] for column in self.vectors)),
-            self.memberships[form_ids],
-        )
 
-
-class EncodedTexts(NamedTuple):
-    forms: FormTable
-    tokens: Array
-    """The form ids of all the texts in turn. Each text has at least one."""
-    token_counts: Array
-
-
-def encode_texts(texts: Sequence[str], context: FeatureContext) -> EncodedTexts:
-    token_lists = [_split_tokens(text) or [""] for text in texts]
-    all_tokens = list(chain.from_iterable(token_lists))
-    id_by_form = {form: index for index, form in enumerate(dict.fromkeys(all_tokens))}
+def encode_texts(texts: Sequence[str], language: str) -> tuple[FormTable, Array, Array]:
+    """Return the forms of `texts`, each token's form id, and the index of each token's text."""
+    token_lists = list(map(_split_tokens, texts))
+    tokens = list(chain.from_iterable(token_lists))
+    id_by_form = {form: index for index, form in enumerate(dict.fromkeys(["", *tokens]))}
     words = list(map(normalize_case, id_by_form))
     symbols = np.fromiter(map(hash_token, words), np.uint64, len(words))
-    return EncodedTexts(
-        _tabulate_forms(list(id_by_form), words, symbols, context),
-        np.fromiter(map(id_by_form.__getitem__, all_tokens), np.intp, len(all_tokens)),
-        np.array(list(map(len, token_lists))),
+    return (
+        _tabulate_forms(list(id_by_form), words, symbols, language),
+        np.fromiter(map(id_by_form.__getitem__, tokens), np.intp, len(tokens)),
+        np.repeat(np.arange(len(texts)), list(map(len, token_lists))),
     )
 
 
-@lru_cache(maxsize=16)
-def encode_corpus(corpus: Corpus, context: FeatureContext) -> FormTable:
-    return _tabulate_forms(corpus.forms, corpus.vocabulary.split("\n"), corpus.symbols, context)
+@cache_per_corpus
+def encode_corpus(corpus: Corpus, language: str) -> FormTable:
+    return _tabulate_forms(corpus.forms, corpus.vocabulary.split("\n"), corpus.symbols, language)
 
 
-def _tabulate_forms(
-    forms: list[str], words: list[str], symbols: Array, context: FeatureContext
-) -> FormTable:
-    attributes = features.tabulate_attributes(forms, words, context)
-    is_word = attributes[:, features.WORDS]
+def _tabulate_forms(forms: list[str], words: list[str], symbols: Array, language: str) -> FormTable:
+    attributes = tabulate_attributes(forms, words, language)
+    is_word = attributes[:, IS_WORD]
     codes, scales, norms = look_up_vectors(symbols, words)
     vectors = QuantizedVectors(codes, scales * is_word, norms * is_word)
     lengths = np.fromiter(map(len, words), np.float32, len(words)).clip(max=_MAX_WORD_LENGTH)
-    memberships = compute_memberships(vectors) * is_model_language(context.language)
+    memberships = compute_memberships(vectors) * is_model_language(language)
     return FormTable(words, symbols, attributes, lengths * is_word, vectors, memberships)

@@ -1,113 +1,105 @@
 """Names the likes and dislikes that the ratings support."""
 
 from collections import Counter
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from engine.common.arrays import Array
-from engine.preferences import design_matrix as columns
+from engine.config.guests import PACKAGED_GUESTS
+from engine.preferences import features
+from engine.preferences.attributes import ATTRIBUTE_NAMES
 from engine.preferences.concepts import CONCEPT_NAMES
-from engine.preferences.design_matrix import DesignMatrix
-from engine.preferences.evidence import compute_column_z_scores, prefers_incoherence
-from engine.preferences.features import ATTRIBUTE_NAMES
-from engine.preferences.regression import Posterior
+from engine.preferences.encoding import encode_texts
+from engine.preferences.examples import Example
+from engine.preferences.parameters import Parameters
+from engine.preferences.regression import compute_correlations
 from engine.scoring.word_vectors import DIMENSIONS
-from engine.text.languages import PERSONS
+from engine.storage.entry import COHERENCE_REASONS
+from engine.text.languages import PERSONS, load_lexicon
+from engine.text.normalization import split_normalized_words
 
-_MAX_NAMES = 5
-_PROBABILITIES, _MIN_Z_SCORES = (0.25, 0.6, 0.95), (3.7, 3.2, 2.5)
-"""The less probable a large weight is, the more significant the correlation must be to name it."""
-_CERTAIN_Z_SCORE = 4
-_MIN_RATING_COUNT = 4
-"""A name needs this many ratings with the feature."""
-_MIN_JOIN_REASONS = _MIN_EDITS = 3
-_MIN_MEMBERSHIP, _WORD_SHARE, _FUNCTION_WORD_DISCOUNT = 0.3, 0.9, 0.8
+_MAX_NAMES, _MIN_ENDING_SHARE = 5, 0.8
 _COHERENCE_NAME = "making sense"
-_ALIASES = frozendict(
-    {"very long words": "long words"} | {each.lower(): f"“{each}”" for each in PERSONS}
-)
-_OPPOSITES = frozendict({_COHERENCE_NAME: "absurdity", "long sentences": "short sentences"})
-_COLUMN_NAMES = [
-    *("", _COHERENCE_NAME, "long sentences", "long words"),
+_FIXED_NAMES = (
+    *("", _COHERENCE_NAME, "long sentences", "long words", "rare words", "the guest opening"),
     *ATTRIBUTE_NAMES * 2,
     *CONCEPT_NAMES,
     *[""] * DIMENSIONS,
-]
+)
+_ALIASES = frozendict({each.lower(): f"“{each}”" for each in PERSONS})
+_OPPOSITES = frozendict(
+    {"long sentences": "short sentences", "the guest opening": "the voice opening"}
+)
 
 
 def explain_preferences(
-    design: DesignMatrix, posterior: Posterior, join_reason_count: int
+    examples: Sequence[Example], design: features.DesignMatrix, parameters: Parameters
 ) -> tuple[list[str], list[str]]:
-    """Return the likes and the dislikes, the most probable first."""
-    names = [_ALIASES.get(name, name) for name in (*_COLUMN_NAMES, *design.words.words)]
-    z_scores = _compute_supported_z_scores(design)
-    signs = _find_probable_effects(design, posterior, names, z_scores)
-    signs = signs or _find_certain_style(design, names, z_scores)
-    # What the user has stated repeatedly, by an edit or a reason, needs no further evidence.
-    edits = design.net_insertions * design.is_content
-    for index in np.flatnonzero(abs(edits) >= _MIN_EDITS).tolist():
-        signs.setdefault(design.words.words[index], edits[index] > 0)
-    if join_reason_count >= _MIN_JOIN_REASONS:
-        signs.setdefault(_COHERENCE_NAME, True)
-    signs = dict(
-        (name, True) if is_liked else (_OPPOSITES.get(name, name), name in _OPPOSITES)
-        for name, is_liked in signs.items()
-    )
-    likes, dislikes = ([name for name in signs if signs[name] == sign] for sign in (True, False))
+    """Return the names of the likes and of the dislikes, the best supported first."""
+    guests = map(_format_guest, design.guests)
+    names = [_ALIASES.get(name, name) for name in (*_FIXED_NAMES, *guests, *design.words)]
+    signs = {names[column]: sign for column, sign in _select_columns(design, parameters)}
+    # The matches of any narrow preference are less coherent, which is no liking for nonsense.
+    if signs.get(_COHERENCE_NAME) is False:
+        del signs[_COHERENCE_NAME]
+    for name, count in _count_statements(examples, design.language).items():
+        if abs(count) >= parameters.min_name_count:
+            signs.setdefault(name, count > 0)
+
+    likes, dislikes = list[str](), list[str]()
+    for name, is_liked in signs.items():
+        if is_liked:
+            likes.append(_locate_concept(name, examples, design.language))
+        else:
+            (likes if name in _OPPOSITES else dislikes).append(_OPPOSITES.get(name, name))
     return likes[:_MAX_NAMES], dislikes[:_MAX_NAMES]
 
 
-def _find_probable_effects(
-    design: DesignMatrix, posterior: Posterior, names: list[str], z_scores: Array
-) -> dict[str, bool]:
-    """Map each name to whether it is liked, if it has a probably large weight and a correlation.
+def _select_columns(
+    design: features.DesignMatrix, parameters: Parameters
+) -> Iterator[tuple[int, bool]]:
+    """Yield each column that explains what the earlier ones do not, and whether it is liked.
 
-    The first alone may offset another feature, and the second alone may be due to another feature.
+    The posterior cannot choose names: it divides one effect among all correlated columns.
     """
-    probabilities = posterior.slab_probabilities.copy()
-    if not prefers_incoherence(posterior):
-        probabilities[columns.COHERENCE] = max(
-            probabilities[columns.COHERENCE], posterior.strictness
-        )
-    # Columns that measure the same thing divide its probability among themselves.
-    totals, best_columns = Counter[str](), dict[str, int]()
-    for index in np.argsort(-abs(probabilities), kind="stable")[: 4 * _MAX_NAMES].tolist():
-        column = _find_specific_column(index, z_scores * np.sign(probabilities[index]), design)
-        totals[names[column]] += probabilities.item(index)
-        best_columns.setdefault(names[column], column)
-    return {
-        name: total > 0
-        for name, total in sorted(totals.items(), key=lambda item: -abs(item[1]))
-        if z_scores[best_columns[name]] * np.sign(total)
-        > np.interp(abs(total), _PROBABILITIES, _MIN_Z_SCORES, left=np.inf)
-    }
+    is_frequent = np.count_nonzero(design.values, 0) > parameters.min_name_count
+    columns = np.flatnonzero(is_frequent & (design.slab_odds > 0))
+    controls: list[int] = [features.INTERCEPT]
+    while len(columns) and len(controls) <= _MAX_NAMES:
+        correlations = compute_correlations(design, design.matrix[:, columns], controls)
+        log_odds = -design.sample_weights.sum() / 2 * np.log1p(-(correlations**2))
+        log_odds += np.log(design.slab_odds[columns])
+        if log_odds[best := log_odds.argmax()] < parameters.min_name_log_odds:
+            return
+        controls.append(columns.item(best))
+        yield controls[-1], correlations.item(best) > 0
 
 
-def _find_certain_style(design: DesignMatrix, names: list[str], z_scores: Array) -> dict[str, bool]:
-    """Features that vary together leave none with a probably large weight, so name the best."""
-    counts = np.count_nonzero(design.values[:, columns.STYLE], axis=0)
-    is_eligible = (counts >= 2 * _MIN_RATING_COUNT) & (design.prior.slab_odds[columns.STYLE] > 0)
-    scores = z_scores[columns.STYLE] * is_eligible
-    index = int(abs(scores).argmax())
-    is_certain = abs(scores[index]) > _CERTAIN_Z_SCORE
-    return {names[columns.STYLE.start + index]: scores[index] > 0} if is_certain else {}
+def _count_statements(examples: Sequence[Example], language: str) -> Counter[str]:
+    """Count what the user said outright: reasons, and words that edits inserted or deleted."""
+    counts, lexicon = Counter[str](), load_lexicon(language)
+    for each in examples:
+        counts[_COHERENCE_NAME] += each.reason in COHERENCE_REASONS
+        if each.is_good and each.quote.original:
+            for text, sign in ((each.quote.text, 1), (each.quote.original, -1)):
+                words = set(split_normalized_words(text)) - lexicon.tag_by_word.keys()
+                counts.update(dict.fromkeys(sorted(words), sign))
+    return counts
 
 
-def _compute_supported_z_scores(design: DesignMatrix) -> Array:
-    """Return 0 for a column that too few examples have for the normal approximation."""
-    is_present = design.values > 0
-    is_present[:, columns.CONCEPTS] = design.values[:, columns.CONCEPTS] > _MIN_MEMBERSHIP
-    z_scores = compute_column_z_scores(design)
-    # Function words correlate with much else.
-    z_scores[columns.WORDS] *= np.where(design.is_content, 1, _FUNCTION_WORD_DISCOUNT)
-    return z_scores * (is_present.sum(axis=0) >= _MIN_RATING_COUNT)
+def _format_guest(name: str) -> str:
+    if name not in PACKAGED_GUESTS:
+        return name
+    return "the " + name.replace("-", " ").replace("ships", "ship’s")
 
 
-def _find_specific_column(index: int, z_scores: Array, design: DesignMatrix) -> int:
-    """Return, instead of a concept, a word of it that explains the ratings about as well alone."""
-    if not columns.CONCEPTS.start <= index < columns.CONCEPTS.stop:
-        return index
-    is_member = design.words.memberships[:, index - columns.CONCEPTS.start] > 0
-    scores = z_scores[columns.WORDS] * is_member
-    is_specific = scores.max(initial=0) > _WORD_SHARE * abs(z_scores[index])
-    return columns.WORDS.start + int(scores.argmax()) if is_specific else index
+def _locate_concept(name: str, examples: Sequence[Example], language: str) -> str:
+    """Say "endings about `name`" if it is a concept that good quotes have in their last piece."""
+    if name not in CONCEPT_NAMES:
+        return name
+    quotes = [each.quote for each in examples if each.is_good and len(each.quote.pieces) > 1]
+    texts = [quote.pieces[-1].text for quote in quotes] + [quote.text for quote in quotes]
+    forms, tokens, rows = encode_texts(texts, language)
+    memberships = forms.memberships[tokens, CONCEPT_NAMES.index(name)]
+    in_endings, total = np.bincount(rows >= len(quotes), memberships, 2)
+    return f"endings about {name}" if in_endings > _MIN_ENDING_SHARE * total else name

@@ -1,131 +1,114 @@
-"""The attributes of tokens, whose counts and frequencies describe the style of a text."""
+"""Lays out examples as the design matrix and the prior of the regression."""
 
-import re
 from collections.abc import Sequence
-from functools import cache
-from itertools import repeat
 
 import numpy as np
 
 from engine.common.arrays import Array
-from engine.preferences.context import FeatureContext
-from engine.text.languages import PERSONS, load_lexicon
-from engine.text.normalization import is_unspaced, split_words
+from engine.common.quote import Quote
+from engine.preferences.attributes import ATTRIBUTE_NAMES, IS_CONTENT_WORD, IS_WORD
+from engine.preferences.concepts import CONCEPT_NAMES
+from engine.preferences.encoding import encode_texts
+from engine.preferences.examples import Example
+from engine.preferences.parameters import Parameters
+from engine.scoring.word_vectors import DIMENSIONS
+from engine.storage.entry import COHERENCE_REASONS
 
-_MAX_WORD_CHARS = 24
-_MARK = re.compile(r"[^\w\s'’‘-]|(?<= )-|--")
-_MARK_GROUPS = frozendict(
-    {
-        "questions": "?？",
-        "exclamations": "!！",
-        "commas": ",，、",
-        "semicolons and colons": ";:；：",
-        "dashes": "—–-",
-        "quoted speech": '"“”„«»「」',
-        "brackets": "()[]（）",
-    }
-)
-_TAG_GROUPS = frozendict(
-    {
-        "the past tense": "past be_past",
-        "the present tense": "present be_present",
-        "“will”, “can” and “must”": "modal_present modal_past",
-        "“-ing” words": "gerund",
-        "adverbs": "adverb",
-        "“the” and “a”": "determiner",
-        "prepositions": "preposition to",
-        "“and” and “but”": "conjunction",
-        "subordinate clauses": "subordinator relative that",
-    }
-)
-_PERSON_GROUPS = {person: f"“{person}”" for person in PERSONS}
-_GROUP_BY_MARK = {mark: name for name, marks in _MARK_GROUPS.items() for mark in marks}
-_GROUP_BY_TAG = {tag: name for name, tags in _TAG_GROUPS.items() for tag in tags.split()}
-
-_PRIORS = frozendict(
-    {
-        **dict.fromkeys(["words", "nouns and verbs"], 0.2),
-        **dict.fromkeys(["long words", "very long words", "short words", "names", "numbers"], 1.0),
-        **dict.fromkeys(["apostrophes", "hyphenated words", "emoji", "punctuation"], 0.5),
-        **dict.fromkeys(["pronouns", "the first person", *_PERSON_GROUPS.values()], 1.0),
-        **dict.fromkeys(["stock words", "denials", *_MARK_GROUPS], 1.0),
-        **dict.fromkeys(_TAG_GROUPS, 0.2),
-    }
-)
-"""The token attributes, each with the relative prior probability that it affects ratings."""
-ATTRIBUTE_NAMES, ATTRIBUTE_PRIORS = list(_PRIORS), np.array(list(_PRIORS.values()))
-_BIT_BY_NAME = {name: 1 << index for index, name in enumerate(_PRIORS)}
-WORDS, CONTENT_WORDS, STOCK_WORDS = map(
-    ATTRIBUTE_NAMES.index, ("words", "nouns and verbs", "stock words")
-)
+INTERCEPT, COHERENCE, SENTENCE_LENGTH, WORD_LENGTH, RARITY, GUEST_OPENS = range(6)
+FREQUENCIES = slice(GUEST_OPENS + 1, GUEST_OPENS + 1 + len(ATTRIBUTE_NAMES))
+COUNTS = slice(FREQUENCIES.stop, FREQUENCIES.stop + len(ATTRIBUTE_NAMES))
+CONCEPTS = slice(COUNTS.stop, COUNTS.stop + len(CONCEPT_NAMES))
+EMBEDDING = slice(CONCEPTS.stop, CONCEPTS.stop + DIMENSIONS)
+"""The fixed columns. An attribute has a frequency per word, and a count. Rarity is the mean
+norm of the word vectors."""
+EPSILON = 1e-3
+_MIN_FREQUENCY = 0.04
 
 
-def split_tokens(text: str) -> list[str]:
-    """Return the words of `text`, then its punctuation."""
-    return split_words(text) + _MARK.findall(text)
+class DesignMatrix:
+    """A row for each example. After the fixed columns come the examples' guests and words.
 
-
-def tabulate_attributes(
-    forms: Sequence[str], words: Sequence[str], context: FeatureContext
-) -> Array:
-    """Return a row for each of `forms`, with 1 for each of its `ATTRIBUTE_NAMES`, and else 0.
-
-    `words` are the `forms` in normalized case.
+    Attributes:
+        values: The features in their own units.
+        matrix: `values`, less `means`, times `scales`.
+        symbols: The sorted symbols of `words`.
     """
-    lexicon, count = load_lexicon(context.language), len(words)
-    lengths = np.fromiter(map(len, words), int, count)
-    initials, spellings = np.array(forms, "U1"), np.array(words, f"U{_MAX_WORD_CHARS}")
-    is_word = np.strings.isalnum(initials)
-    is_content = is_word & ~np.fromiter(map(lexicon.tag_by_word.__contains__, words), bool, count)
-    short_indices = np.flatnonzero(is_content & (lengths <= 2))
-    is_content[short_indices] = list(map(is_unspaced, initials[short_indices].tolist()))
-    mask_by_word = _build_lexicon_masks(context.language)
-    masks = np.fromiter(map(mask_by_word.get, words, repeat(0)), "<i8", count)
-    has_apostrophe = is_word & (np.strings.find(spellings, "'") >= 0)
-    for index in np.flatnonzero(has_apostrophe).tolist():
-        masks[index] |= _compute_word_mask(words[index], context.language)
-    for index in np.flatnonzero(~is_word & (lengths > 0)).tolist():
-        masks[index] = _compute_mark_mask(words[index][0])
-    flags = {
-        "words": is_word,
-        "nouns and verbs": is_content,
-        "stock words": np.fromiter(map(context.common_words.__contains__, words), bool, count),
-        "long words": lengths >= 7,
-        "very long words": lengths >= 9,
-        "short words": lengths <= 3,
-        "names": np.strings.isupper(initials) & is_content,
-        "numbers": np.strings.isdigit(initials),
-        "apostrophes": has_apostrophe,
-        "hyphenated words": np.strings.find(spellings, "-") >= 0,
-    }
-    for suffix, tag in lexicon.tag_by_suffix.items():
-        if tag in _GROUP_BY_TAG:
-            has_suffix = is_content & (lengths > 3) & np.strings.endswith(spellings, suffix)
-            masks |= _BIT_BY_NAME[_GROUP_BY_TAG[tag]] * has_suffix
-    for name, is_set in flags.items():
-        masks |= _BIT_BY_NAME[name] * (is_set & is_word)
-    return np.unpackbits(masks[:, None].view(np.uint8), 1, len(_PRIORS), "little")
+
+    def __init__(self, examples: Sequence[Example], language: str, parameters: Parameters) -> None:
+        self.language, quotes = language, [each.quote for each in examples]
+        self.is_good = np.array([each.is_good for each in examples])
+        self.sample_weights = np.array([each.weight for each in examples], np.float32)
+        # The pieces of an edited quote no longer name its guest.
+        guests = [{p.source for p in q.pieces if p.is_guest and not q.original} for q in quotes]
+        self.guests = sorted(set().union(*guests))
+        self.guest_columns = slice(EMBEDDING.stop, EMBEDDING.stop + len(self.guests))
+        self.word_columns = slice(self.guest_columns.stop, None)
+        self.values = values = self._compute_text_values(quotes)
+        for row, quote, names in zip(values, quotes, guests, strict=True):
+            row[COHERENCE] = np.nan if quote.coherence is None else quote.coherence
+            row[GUEST_OPENS] = quote.pieces[0].is_guest if names else np.nan
+            row[self.guest_columns] = [name in names for name in self.guests]
+
+        # A reason says which features are not to blame. They count as missing, and so as average.
+        values[[each.reason in COHERENCE_REASONS for each in examples], SENTENCE_LENGTH:] = np.nan
+        values[[each.reason == "dull" for each in examples], COHERENCE] = np.nan
+        is_known = ~np.isnan(values)
+        values[~is_known] = 0
+        self.means = self.sample_weights @ values / (self.sample_weights @ is_known + EPSILON)
+        self.scales = self._compute_scales(parameters) * is_known.any(axis=0)
+        self.matrix = (values - self.means) * self.scales * is_known
+        self.matrix[:, INTERCEPT] = 1
+        self.spike_variances, self.slab_odds = self._build_prior(parameters)
+
+    def _compute_text_values(self, quotes: Sequence[Quote]) -> Array:
+        forms, tokens, rows = encode_texts([quote.text for quote in quotes], self.language)
+        word_ids = np.flatnonzero(forms.lengths)
+        self.symbols, first_indices = np.unique(forms.symbols[word_ids], return_index=True)
+        self.words = [forms.words[form_id] for form_id in word_ids[first_indices].tolist()]
+        form_counts = _count_pairs(rows, tokens, len(quotes), len(forms.words))
+
+        values = np.zeros((len(quotes), self.word_columns.start + len(self.words)), np.float32)
+        values[:, COUNTS] = counts = form_counts @ forms.attributes.astype(np.float32)
+        word_counts = np.maximum(counts[:, IS_WORD], 1)
+        values[:, SENTENCE_LENGTH] = np.log(word_counts / [len(q.sentences) or 1 for q in quotes])
+        values[:, WORD_LENGTH] = form_counts @ forms.lengths / word_counts
+        values[:, FREQUENCIES] = counts / word_counts[:, None]
+        values[:, CONCEPTS] = form_counts @ forms.memberships
+        codes, scales, norms = forms.vectors
+        values[:, RARITY] = form_counts @ norms / word_counts
+        text_norms = np.sqrt(form_counts @ norms**2 + EPSILON)
+        values[:, EMBEDDING] = form_counts @ (codes * scales[:, None]) / text_norms[:, None]
+        is_word = forms.lengths[tokens] > 0
+        columns = self.symbols.searchsorted(forms.symbols)[tokens[is_word]]
+        word_values = _count_pairs(rows[is_word], columns, len(quotes), len(self.words))
+        values[:, self.word_columns] = word_values
+        return values
+
+    def _compute_scales(self, parameters: Parameters) -> Array:
+        """The standard deviation of a count grows with the square root of its mean."""
+        scales = np.full_like(self.means, parameters.count_scale)
+        scales[INTERCEPT] = scales[EMBEDDING] = 1
+        scales[COHERENCE] = scales[SENTENCE_LENGTH] = scales[FREQUENCIES] = parameters.broad_scale
+        scales[CONCEPTS] = scales[self.guest_columns] = parameters.concept_scale
+        scales[FREQUENCIES] /= np.sqrt(self.means[FREQUENCIES] + _MIN_FREQUENCY)
+        scales[COUNTS] /= np.sqrt(self.means[COUNTS] + 1)
+        scales[COUNTS][[IS_WORD, IS_CONTENT_WORD]] = 0  # `SENTENCE_LENGTH` measures these
+        return scales
+
+    def _build_prior(self, parameters: Parameters) -> tuple[Array, Array]:
+        variances = np.full_like(self.means, parameters.spike_variance)
+        variances[INTERCEPT] = parameters.intercept_variance
+        variances[COHERENCE] = parameters.coherence_variance
+        variances[EMBEDDING] = parameters.embedding_variance
+        odds = np.full_like(self.means, parameters.narrow_odds)
+        odds[: FREQUENCIES.start] = odds[self.guest_columns] = parameters.broad_odds
+        odds[INTERCEPT] = odds[EMBEDDING] = 0
+        word_odds = parameters.word_odds * np.count_nonzero(self.values[:, self.word_columns], 0)
+        odds[self.word_columns] = np.minimum(word_odds, parameters.broad_odds / 2)
+        return variances, odds
 
 
-@cache
-def _build_lexicon_masks(language: str) -> dict[str, int]:
-    lexicon = load_lexicon(language)
-    words = {*lexicon.tag_by_word, *lexicon.persons, *lexicon.negations}
-    return {word: _compute_word_mask(word, language) for word in words}
-
-
-def _compute_word_mask(word: str, language: str) -> int:
-    """Return the bits of the attributes that the lexicon of `language` gives `word`."""
-    lexicon = load_lexicon(language)
-    mask = _BIT_BY_NAME.get(_GROUP_BY_TAG.get(lexicon.tag_by_word.get(word, ""), ""), 0)
-    if word in lexicon.negations or word.endswith("n't"):
-        mask |= _BIT_BY_NAME["denials"]
-    if person := lexicon.persons.get(word.partition("'")[0]):
-        mask |= _BIT_BY_NAME["pronouns"] | _BIT_BY_NAME[_PERSON_GROUPS[person]]
-        mask |= _BIT_BY_NAME["the first person"] * (person in ("I", "we"))
-    return mask
-
-
-def _compute_mark_mask(mark: str) -> int:
-    group = _GROUP_BY_MARK.get(mark, "emoji" if mark >= "\U0001f000" else None)
-    return _BIT_BY_NAME[group] | _BIT_BY_NAME["punctuation"] if group else 0
+def _count_pairs(rows: Array, columns: Array, row_count: int, column_count: int) -> Array:
+    counts = np.zeros(row_count * column_count, np.float32)
+    np.add.at(counts, rows * column_count + columns, np.float32(1))
+    return counts.reshape(row_count, column_count)

@@ -1,110 +1,83 @@
 """The preference model, a pure function of the latest ratings and choices."""
 
-from dataclasses import replace
+from collections.abc import Sequence
 from functools import cached_property
-from random import Random
 
 import numpy as np
 
 from engine.common.arrays import Array
 from engine.common.quote import Quote
-from engine.preferences import design_matrix as columns
 from engine.preferences import features
-from engine.preferences.change_points import discount_before_change
-from engine.preferences.context import FeatureContext
-from engine.preferences.design_matrix import DesignMatrix
-from engine.preferences.exploration import compute_exploration_bonus, compute_similarity_bonus
-from engine.preferences.policy import Policy
-from engine.preferences.rare_words import discount_rare_words
-from engine.preferences.regression import Posterior, fit_posterior
+from engine.preferences.examples import Example
+from engine.preferences.parameters import PARAMETERS, Parameters, Range
+from engine.preferences.regression import compute_correlations, fit_posterior
 from engine.preferences.scorer import PreferenceScorer
-from engine.preferences.training_examples import TrainingSet, count_disliked_joins
-from engine.preferences.weights import FeatureWeights, PreferenceWeights
 lazy from engine.preferences.explanation import explain_preferences
 
 
 class PreferenceModel:
-    """One regression over a quote's embedding, coherence, style and words."""
+    """One regression over a quote's coherence, style, subject, guest and words."""
 
-    def __init__(self, examples: TrainingSet, context: FeatureContext) -> None:
-        self._examples, self._context = examples, context
-        self._fit(examples)
-        if discounted := discount_before_change(examples, self._posterior):
-            self._fit(discounted)
-        self._policy = Policy(examples, self._design, self._posterior)
+    def __init__(
+        self, examples: Sequence[Example], language: str, parameters: Parameters = PARAMETERS
+    ) -> None:
+        self._examples, self._parameters = examples, parameters
+        self._design = features.DesignMatrix(examples, language, parameters)
+        self._posterior = fit_posterior(self._design, parameters)
+        recent = examples[: parameters.window]
+        # One good and one bad pseudo-example keep the first ratings from deciding a share.
+        total_weight = sum(each.weight for each in recent) + 2
+        self._good_share = (sum(each.weight for each in recent if each.is_good) + 1) / total_weight
+        self._dull_share = sum(each.reason == "dull" for each in recent) / total_weight
 
     @cached_property
-    def posterior_mean(self) -> PreferenceWeights:
-        weights = self._mean_weights
-        slope = weights.features.compute_length_slope() if weights.features else 0
-        return replace(weights, quote_length_factor=self._policy.compute_length_factor(slope))
-
-    def sample_scorer(self, rng: Random, explore: bool) -> PreferenceScorer:
-        return PreferenceScorer(self.sample_weights(rng, explore))
-
-    def sample_weights(self, rng: Random, explore: bool = True) -> PreferenceWeights:
-        """Return the weights for one quote. With `explore`, they also test for other likes."""
-        if not (explore and self._policy.exploration):
-            return self.posterior_mean
-        factor = self._policy.sample_length_factor(self.posterior_mean.quote_length_factor, rng)
-        return replace(self._exploring_weights, quote_length_factor=factor)
-
-    def score_quote(self, quote: Quote) -> float:
-        """Return the probability of a good rating."""
-        weights, log_odds = self._mean_weights, np.zeros(1)
-        if weights.features:
-            totals = weights.features.sum_texts([quote.text])
-            log_odds = weights.features.compute_log_odds(totals, len(quote.sentences))
-        coherence = 0.5 if quote.coherence is None else quote.coherence
-        return weights.compute_probability(log_odds, coherence).item()
+    def scorer(self) -> PreferenceScorer:
+        design, parameters, strength = self._design, self._parameters, self._compute_strength()
+        means = self._posterior.calibration * self._posterior.means
+        weights = strength * means * design.scales
+        weights[features.INTERCEPT] = means[features.INTERCEPT]
+        # The matches of any narrow preference are less coherent, which is no liking for nonsense.
+        weights[features.COHERENCE] = max(weights[features.COHERENCE], 0)
+        weights[features.RARITY] += parameters.dull_gain * self._dull_share
+        length_factor = self._compute_length_factor(strength * means)
+        is_active = bool(strength or self._dull_share)
+        return PreferenceScorer(
+            design, weights, parameters.probability_offset, length_factor, is_active
+        )
 
     @cached_property
     def explanation(self) -> tuple[list[str], list[str]]:
-        """The names of up to 5 likes and 5 dislikes, the best supported first."""
-        return explain_preferences(self._design, self._posterior, len(self._examples.incoherent))
+        """The names of the likes and of the dislikes, the most probable first."""
+        return explain_preferences(self._examples, self._design, self._parameters)
 
-    @cached_property
-    def _mean_weights(self) -> PreferenceWeights:
-        """Without the length factor, which takes a pass over the forms of the text."""
-        return self._build_weights(0)
+    def score_quote(self, quote: Quote) -> float:
+        """Return the `preference` score of `quote`, without the term for its guest."""
+        text, *others = quote.sentences or ("",)
+        coherence = np.clip(quote.coherence or 1 / 2, features.EPSILON, 1 - features.EPSILON)
+        return self.scorer.score_texts([text], others, np.log(coherence / (1 - coherence))).item()
 
-    @cached_property
-    def _exploring_weights(self) -> PreferenceWeights:
-        bonus = compute_exploration_bonus(self._design, self._posterior.variances)
-        return self._build_weights(self._policy.compute_bonus_scale() * bonus)
-
-    def _fit(self, examples: TrainingSet) -> None:
-        self._design = design = DesignMatrix(examples, self._context)
-        self._posterior: Posterior = fit_posterior(design.matrix, design.labels, design.prior)
-
-    def _build_weights(self, bonus: Array | float) -> PreferenceWeights:
-        design, posterior, policy = self._design, self._posterior, self._policy
-        bonus = bonus + compute_similarity_bonus(design, posterior)
-        weights = policy.column_strengths * (posterior.calibration * posterior.means + bonus)
-        has_features = weights[columns.SENTENCE_LENGTH :].any()
-        return PreferenceWeights(
-            self._build_feature_weights(weights * design.scales) if has_features else None,
-            intercept=float(weights[columns.INTERCEPT] - design.means @ weights),
-            coherence_weight=float(weights[columns.COHERENCE] * design.scales[columns.COHERENCE]),
-            strictness=policy.coherence_strength * posterior.strictness,
-            tolerance=policy.tolerance,
-            disliked_joins=count_disliked_joins(self._examples),
+    def _compute_strength(self) -> float:
+        """Return the factor in [0, 1] for the weights. It is 0 for ratings without a pattern."""
+        design, posterior, parameters = self._design, self._posterior, self._parameters
+        [correlation] = compute_correlations(
+            design, posterior.held_out_log_odds, [features.INTERCEPT]
+        )
+        z_score = correlation * np.sqrt(design.sample_weights.sum())
+        probability = abs(posterior.slab_probabilities).max()
+        return max(
+            _normalize_value(z_score, parameters.evidence_z_scores),
+            _normalize_value(probability, parameters.evidence_probabilities),
+            _normalize_value(self._good_share, parameters.search_shares),
         )
 
-    def _build_feature_weights(self, weights: Array) -> FeatureWeights:
-        """Give the words without examples their prior mean, through the counts of their kinds."""
-        design, posterior, strength = self._design, self._posterior, self._policy.taste_strength
-        content_weight = strength * posterior.calibration * posterior.unseen_word_weight
-        content_weight *= columns.WORD_SLAB * columns.WORD_SCALE
-        stock_weight = (columns.COMMON_WORD_RELEVANCE - 1) * content_weight
-        weights[columns.COUNTS][features.CONTENT_WORDS] += content_weight
-        weights[columns.COUNTS][features.STOCK_WORDS] += stock_weight
-        weights[columns.WORDS] -= content_weight * design.is_content
-        weights[columns.WORDS] -= stock_weight * design.is_common
-        result = FeatureWeights(
-            self._context,
-            weights[: columns.WORDS.start],
-            np.pad(design.words.symbols, (1, 0)),
-            np.pad(weights[columns.WORDS], (1, 0)),
-        )
-        return discount_rare_words(result, strength, design, posterior, self._examples.repeated)
+    def _compute_length_factor(self, means: Array) -> float:
+        """Follow the slope in log length of the log odds that `means` give the examples' text."""
+        parameters, column = self._parameters, features.SENTENCE_LENGTH
+        lengths = self._design.matrix[:, column] / parameters.broad_scale
+        log_odds = self._design.matrix[:, column:] @ means[column:]
+        slope = lengths @ (log_odds - log_odds.mean()) / (lengths @ lengths + 1)
+        return float(np.exp(parameters.length_gain * slope).clip(*parameters.length_factors))
+
+
+def _normalize_value(value: float, bounds: Range) -> float:
+    return float(min(max((value - bounds[0]) / (bounds[1] - bounds[0]), 0), 1))

@@ -1,44 +1,123 @@
-"""The `preference` score column: all that generation uses of the preference model."""
+"""The `preference` score column: all that generation uses of the preference model.
+
+The log odds of a text are a function of a few sums over its tokens, its totals. The totals of a
+text's parts add up to its own, so a splice is scored without building its text.
+"""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
-from engine.common.arrays import Array
+from engine.common.arrays import Array, concatenate_ranges
+from engine.corpus.corpus import Corpus
 from engine.corpus.splices import Spans
-from engine.preferences.weights import PreferenceWeights
+from engine.preferences import features
+from engine.preferences.attributes import IS_WORD
+from engine.preferences.encoding import FormTable, encode_corpus, encode_texts
+from engine.preferences.regression import compute_sigmoid
 
-_PROBABILITY_OFFSET = 0.25
-"""Without it, ranking pursues small gains among unlikely candidates, which stops exploration."""
+_WORD_COUNT, _PER_WORD_TERMS, _ADDITIVE_TERMS, _PRODUCTS, _SQUARED_NORMS = _TOTALS = range(5)
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class PreferenceScorer:
-    weights: PreferenceWeights
-
-    @property
-    def length_factor(self) -> float:
-        return self.weights.quote_length_factor
-
-    @property
-    def is_active(self) -> bool:
-        return self.weights.features is not None
+    design: features.DesignMatrix
+    weights: Array
+    """For each column of `design.values`."""
+    probability_offset: float
+    length_factor: float
+    """The multiplier for the target length."""
+    is_active: bool
+    """Whether the scores vary enough to be worth their time."""
+    _form_totals: dict[Corpus, Array] = field(default_factory=dict)
 
     def score_spans(
-        self, groups: Sequence[Spans], row_count: int, other_sentences: tuple[str, ...]
+        self,
+        groups: Sequence[Spans],
+        row_count: int,
+        other_sentences: Sequence[str],
+        coherence: Array | None = None,
     ) -> Array:
-        assert self.weights.features
-        totals = np.zeros((row_count, 5))
+        """Score each row as one quote with `other_sentences`. `coherence` is in log odds."""
+        totals = np.zeros((len(_TOTALS), row_count))
         for corpus, starts, stops, rows in groups:
-            np.add.at(totals, rows, self.weights.features.sum_spans(corpus, starts, stops).T)
-        return self._score_totals(totals.T, other_sentences)
+            if corpus not in self._form_totals:
+                forms = encode_corpus(corpus, self.design.language)
+                self._form_totals[corpus] = self._tabulate_totals(forms)
+            tokens = corpus.tokens[concatenate_ranges(starts, stops - starts)]
+            token_rows = np.repeat(rows, stops - starts)
+            totals += _sum_tokens(self._form_totals[corpus], tokens, token_rows, row_count)
+            if corpus.is_guest:
+                sentences = corpus.find_sentence_indices(starts)
+                terms = self._get_guest_weights(corpus)[corpus.find_file_indices(sentences)]
+                terms += self.guest_opener_weight * (starts == corpus.starts[sentences])
+                totals[_ADDITIVE_TERMS] += np.bincount(rows, terms, row_count)
+        return self._score_totals(totals, other_sentences, coherence)
 
-    def score_texts(self, texts: Sequence[str], other_sentences: tuple[str, ...]) -> Array:
-        assert self.weights.features
-        return self._score_totals(self.weights.features.sum_texts(texts), other_sentences)
+    def score_texts(
+        self, texts: Sequence[str], other_sentences: Sequence[str], coherence: Array | None = None
+    ) -> Array:
+        return self._score_totals(self._sum_texts(texts), other_sentences, coherence)
 
-    def _score_totals(self, totals: Array, other_sentences: tuple[str, ...]) -> Array:
-        assert self.weights.features
-        log_odds = self.weights.features.score_in_context(totals, other_sentences)
-        return np.log(self.weights.compute_probability(log_odds, 0.5) + _PROBABILITY_OFFSET)
+    @property
+    def guest_opener_weight(self) -> float:
+        """The log odds that a quote gains if a guest opens it."""
+        return self.weights.item(features.GUEST_OPENS)
+
+    def compute_guest_odds(self, corpus: Corpus) -> float:
+        """Return the factor by which the guests in `corpus` change the odds of a good rating."""
+        return float(np.exp(self._get_guest_weights(corpus)).mean())
+
+    def _get_guest_weights(self, corpus: Corpus) -> Array:
+        weights = dict(
+            zip(self.design.guests, self.weights[self.design.guest_columns], strict=True)
+        )
+        return np.array([weights.get(file.name, 0) for file in corpus.files], float)
+
+    def _sum_texts(self, texts: Sequence[str]) -> Array:
+        forms, tokens, rows = encode_texts(texts, self.design.language)
+        return _sum_tokens(self._tabulate_totals(forms), tokens, rows, len(texts))
+
+    def _score_totals(self, totals: Array, others: Sequence[str], coherence: Array | None) -> Array:
+        """Return a score that is 0 for a quote as good as the average example."""
+        if others:
+            totals = totals + self._sum_texts([" ".join(others)])
+        weights, word_counts = self.weights, np.maximum(totals[_WORD_COUNT], 1)
+        means = self.design.means
+        log_odds = (
+            weights[features.SENTENCE_LENGTH] * np.log(word_counts / (len(others) + 1))
+            + totals[_PER_WORD_TERMS] / word_counts
+            + totals[_ADDITIVE_TERMS]
+            + totals[_PRODUCTS] / np.sqrt(totals[_SQUARED_NORMS] + features.EPSILON)
+            + weights[features.COHERENCE]
+            * (means[features.COHERENCE] if coherence is None else compute_sigmoid(coherence))
+            - weights @ means
+        )
+        intercept = weights[features.INTERCEPT]
+        probabilities = compute_sigmoid(np.append(intercept, intercept + log_odds))
+        scores = np.log(probabilities + self.probability_offset)
+        return scores[1:] - scores[0]
+
+    def _tabulate_totals(self, forms: FormTable) -> Array:
+        """Return a column of totals for each of `forms`."""
+        weights, attributes = self.weights, forms.attributes.astype(np.float32)
+        symbols = np.pad(self.design.symbols, (1, 0))
+        indices = symbols.searchsorted(forms.symbols, "right") - 1
+        word_weights = np.pad(weights[self.design.word_columns], (1, 0))[indices]
+        totals = (
+            attributes[:, IS_WORD],
+            attributes @ weights[features.FREQUENCIES]
+            + weights[features.WORD_LENGTH] * forms.lengths
+            + weights[features.RARITY] * forms.vectors.norms,
+            attributes @ weights[features.COUNTS]
+            + forms.memberships @ weights[features.CONCEPTS]
+            + word_weights * (symbols[indices] == forms.symbols),
+            forms.vectors.multiply(weights[features.EMBEDDING]),
+            forms.vectors.norms**2,
+        )
+        return np.array(totals, float)
+
+
+def _sum_tokens(form_totals: Array, tokens: Array, rows: Array, row_count: int) -> Array:
+    return np.array([np.bincount(rows, each, row_count) for each in form_totals.take(tokens, 1)])

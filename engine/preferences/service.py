@@ -9,7 +9,6 @@ from typing import Any
 from engine.common.errors import OptionError, StorageError
 from engine.common.quote import Quote, Rating
 from engine.corpus.collection import CorpusCollection
-from engine.preferences.context import FeatureContext
 from engine.preferences.distributions import LengthDistribution, StarterDistribution
 from engine.preferences.state import RatingState
 from engine.readers import redact_name
@@ -24,7 +23,7 @@ class RatingService:
     def __init__(self, collection: CorpusCollection) -> None:
         self._settings = settings = collection.config.settings
         self._count_starters = cache(lambda: settings.starters or collection.count_starters())
-        self._feature_context = FeatureContext(collection.corpora)
+        self._language = collection.language
         locator = DatabaseLocator(collection)
         self.repository = locator.open_repository()
         self.path, self.notices = self.repository.path, locator.notices
@@ -106,7 +105,7 @@ class RatingService:
     def record_choice(self, chosen: Quote, rejected: Iterable[Quote]) -> int:
         state = self.refresh_state()
         choice = self.repository.add_choice(Choice(0, get_timestamp(), chosen, tuple(rejected)))
-        self._replay(state.entries, [*state.choices, choice])
+        state.set_choices([*state.choices, choice])
         return choice.id
 
     def delete_choice(self, choice_id: int) -> None:
@@ -114,7 +113,7 @@ class RatingService:
         choices = [choice for choice in state.choices if choice.id != choice_id]
         if len(choices) < len(state.choices):
             self.repository.delete_choice(choice_id)
-            self._replay(state.entries, choices)
+            state.set_choices(choices)
 
     def find_entry(self, entry: Entry) -> Entry | None:
         """Return the current version of `entry`, or None if it was deleted."""
@@ -172,7 +171,7 @@ class RatingService:
     def _replay(self, entries: Iterable[Entry], choices: Iterable[Choice]) -> None:
         starters = StarterDistribution(self._count_starters, bool(self._settings.starters))
         lengths = LengthDistribution(self._settings.lengths)
-        self.state = RatingState(entries, starters, lengths, self._feature_context, choices)
+        self.state = RatingState(entries, starters, lengths, self._language, choices)
 
 
 def _is_preserved(entry: Entry, stored: Entry | None) -> bool:

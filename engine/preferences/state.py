@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Hashable, Iterable
 
 from engine.common.quote import Rating
-from engine.preferences.context import FeatureContext
 from engine.preferences.distributions import LengthDistribution, StarterDistribution
 from engine.storage.entry import Entry
 from engine.storage.records import Choice
 from engine.text.normalization import find_first_word
+lazy from engine.preferences.examples import build_examples
 lazy from engine.preferences.model import PreferenceModel
-lazy from engine.preferences.training_examples import build_training_set
+lazy from engine.preferences.parameters import PARAMETERS
 
 _MAX_INTERVALS = 20
 _MIN_INTERVAL_SIZE = 5
@@ -22,12 +22,14 @@ class RatingState:
         entries: Iterable[Entry],
         starters: StarterDistribution,
         lengths: LengthDistribution,
-        feature_context: FeatureContext,
+        language: str,
         choices: Iterable[Choice] = (),
     ) -> None:
         self.choices = list(choices)
-        """The choices among alternatives, oldest first. A change to them builds a new state."""
-        self.starters, self.lengths, self._feature_context = starters, lengths, feature_context
+        """The choices among alternatives, oldest first."""
+        self.revision = 0
+        """Increases with every change to this state."""
+        self.starters, self.lengths, self._language = starters, lengths, language
         self.entries: list[Entry] = []
         self.good: list[Entry] = []
         self.good_sentences: list[tuple[str, ...]] = []
@@ -41,7 +43,13 @@ class RatingState:
         for entry in entries:
             self.apply(entry)
 
+    def set_choices(self, choices: Iterable[Choice]) -> None:
+        self.choices, self._model = list(choices), None
+        self._precomputed_models.clear()
+        self.revision += 1
+
     def apply(self, entry: Entry) -> None:
+        self.revision += 1
         self.entries.append(entry)
         self.ratings[entry.rating] += 1
         self._rated_sentences.update(entry.sentences)
@@ -66,7 +74,7 @@ class RatingState:
                 self.starters.add(word)
         elif entry.rating is Rating.BAD:
             self.lengths.remove(entry.fragment_length)
-            if not entry.blames_join:
+            if not entry.is_coherence_rejection:
                 self.starters.remove(find_first_word(entry.text))
 
     def list_library(self) -> list[Entry]:
@@ -78,7 +86,7 @@ class RatingState:
         key = _get_model_key(entry)
         if key not in self._precomputed_models and (model := self._fit([*self.entries, entry])):
             self._precomputed_models[key] = model
-            _ = model.explanation  # a cached property
+            _ = model.explanation, model.scorer  # cached properties
 
     def is_rated(self, sentence: str) -> bool:
         """Return whether `sentence` is in a rated quote, before or after editing."""
@@ -92,8 +100,8 @@ class RatingState:
         return self._model
 
     def _fit(self, entries: list[Entry]) -> PreferenceModel | None:
-        examples = build_training_set(entries, self.choices)
-        return None if examples.is_empty else PreferenceModel(examples, self._feature_context)
+        examples = build_examples(entries, self.choices, PARAMETERS)
+        return PreferenceModel(examples, self._language) if examples else None
 
     def compute_good_share(self) -> list[float]:
         """Return the fraction of good ratings in each of a few equal intervals, oldest first."""

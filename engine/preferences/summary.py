@@ -6,14 +6,21 @@ from collections.abc import Sequence
 from engine.common.quote import Rating
 from engine.storage.entry import Entry
 
-_RECENT_COUNT = 20
-_MIN_REASON_COUNT = 2
+_RECENT_COUNT, _MIN_REASON_COUNT, _DULL_RUN = 20, 2, 3
 _REASON_PREDICATES = frozendict(
     grammar="were ungrammatical.",
     sense="made no sense.",
     repeat="were repeats. More text would help.",
-    dull="were dull. No subject explains it yet.",
+    dull="were dull, so rarer words come next.",
 )
+
+
+def suggest_humor(entries: Sequence[Entry], humor_level: str) -> str:
+    """Return advice if the latest bad ratings are all "dull" at `humor_level` none, or else ""."""
+    reasons = [each.reason for each in entries[-_RECENT_COUNT:] if each.rating is Rating.BAD]
+    if humor_level != "none" or reasons[-_DULL_RUN:] != ["dull"] * _DULL_RUN:
+        return ""
+    return f"The last {_DULL_RUN} bad quotes were dull. Try the humor level mild."
 
 
 def summarize_ratings(entries: Sequence[Entry]) -> str:

@@ -8,7 +8,8 @@ from typing import Any, Self
 
 from engine.common.quote import Piece, Quote, Rating
 
-REASONS: tuple[str, ...] = ("grammar", "sense", "repeat", "dull")
+COHERENCE_REASONS = "grammar", "sense"
+REASONS: tuple[str, ...] = (*COHERENCE_REASONS, "repeat", "dull")
 
 
 def get_timestamp() -> str:
@@ -81,9 +82,9 @@ class Entry:
         return self.rating is Rating.GOOD and not (self.posted_at or self.is_skipped)
 
     @property
-    def blames_join(self) -> bool:
+    def is_coherence_rejection(self) -> bool:
         """Whether the quote was rated bad for its join, and not for its starter or subject."""
-        return self.reason in ("grammar", "sense")
+        return self.reason in COHERENCE_REASONS
 
     @property
     def is_merged(self) -> bool:

@@ -5,7 +5,6 @@ python -m tests.benchmarks.learning book.txt [--runs N] [--raters REGEX] [--meth
 
 import argparse
 import re
-from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 from random import Random
@@ -27,10 +26,12 @@ EARLY_WINDOW, LATE_WINDOW = slice(40, 60), slice(-50, None)
 def run_session(path, predicates, method, seed):
     """Return the quotes and their noise-free labels. A second predicate adds 50 ratings."""
     rng, quotes, labels = Random(f"keys {seed}"), [], []
-    options = Options(quality="fast", seed=seed, no_taste=method == "distributions-only")
+    options = Options(
+        quality="fast", humor="none", seed=seed, no_taste=method == "distributions-only"
+    )
     with isolate_home(), Voice.open(path, options=options) as voice:
         for index in range(RATING_COUNT + 50 * (len(predicates) - 1)):
-            quotes.append(asdict(quote := voice.quote()))
+            quotes.append((quote := voice.quote()).as_json())
             labels.append(predicates[-1 if index >= CHANGE_INDEX else 0](quotes[-1]))
             voice.rate(quote, "good" if labels[-1] != (rng.random() < LABEL_NOISE) else "bad")
     return quotes, labels
@@ -71,8 +72,11 @@ def main():
     parser.add_argument("--method", choices=METHODS, default="preference-model")
     arguments = parser.parse_args()
     path, seeds = arguments.text, range(1, arguments.runs + 1)
-    with isolate_home(), Voice.open(path, options=Options(quality="fast", seed=0)) as voice:
-        unrated = [asdict(voice.quote()) for _ in range(UNRATED_COUNT)]
+    with (
+        isolate_home(),
+        Voice.open(path, options=Options(quality="fast", humor="none", seed=0)) as voice,
+    ):
+        unrated = [voice.quote().as_json() for _ in range(UNRATED_COUNT)]
 
     def measure_raters(build_raters):
         raters, rows = {seed: build_raters(Random(seed)) for seed in seeds}, []
@@ -89,7 +93,7 @@ def main():
     rows = measure_raters(partial(build_preferences, unrated))
     print_row("**mean**", map(mean, zip(*rows, strict=True)))
     print_row("**worst**", map(min, zip(*rows, strict=True)))
-    measure_raters(build_controls)
+    measure_raters(partial(build_controls, unrated))
 
 
 if __name__ == "__main__":

@@ -120,8 +120,8 @@ def build_preferences(quotes, rng):
     }
 
 
-def build_controls(rng):
-    """Return raters without a taste, in the format of `build_preferences`."""
+def build_controls(quotes, rng):
+    """Return raters without a preference, in the format of `build_preferences`."""
     return {
         "nothing: random keys": [lambda quote: rng.random() < 0.5],
         "nothing but coherence": [lambda quote: rng.random() < quote["coherence"]],

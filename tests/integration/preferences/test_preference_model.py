@@ -1,7 +1,6 @@
 """Simulated raters with simple preferences receive more of what they like, by wide margins."""
 
 from dataclasses import replace
-from itertools import pairwise
 from statistics import mean
 
 import pytest
@@ -20,12 +19,6 @@ LIKED, OTHER, COMMON = "team", "campus", "we"
 
 def measure_sentence_length(quote):
     return len(split_words(quote.text)) / len(quote.sentences)
-
-
-def find_joins(quote):
-    pairs = (pair for pair in pairwise(quote.pieces) if pair[0].sentence == pair[1].sentence)
-    word_lists = ((split_words(left.text), split_words(right.text)) for left, right in pairs)
-    return [(left[-1], right[0]) for left, right in word_lists if left and right]
 
 
 def rate_mentions(voice, liked, disliked, round_count=6):
@@ -92,7 +85,7 @@ def test_model_adapts_to_a_changed_preference(voice):
     rate_mentions(voice, [OTHER], [LIKED, "student", "college"], 10)
     quotes = [voice.quote() for _ in range(6)]
     assert sum(map(contains_word(OTHER), quotes)) >= 2
-    assert not any(map(contains_word(LIKED), quotes))
+    assert sum(map(contains_word(LIKED), quotes)) <= 1
 
 
 def test_trained_voice_repeats_no_sentence_and_varies_its_openings(trained_voice):

@@ -1,9 +1,9 @@
 import pytest
 
-from engine.preferences.summary import summarize_ratings
+from engine.preferences.summary import suggest_humor, summarize_ratings
 from tests.support.ratings import make_entry, make_quote
 
-GOOD, BAD, REPEAT = ("good",), ("bad",), ("bad", "repeat")
+GOOD, BAD, REPEAT, DULL = ("good",), ("bad",), ("bad", "repeat"), ("bad", "dull")
 
 
 @pytest.mark.parametrize(
@@ -18,3 +18,16 @@ GOOD, BAD, REPEAT = ("good",), ("bad",), ("bad", "repeat")
 )
 def test_summary_counts_the_latest_ratings(ratings, expected):
     assert expected in summarize_ratings([make_entry(make_quote("Go."), *each) for each in ratings])
+
+
+@pytest.mark.parametrize(
+    ("ratings", "level", "is_suggested"),
+    [
+        ([DULL, GOOD, DULL, DULL], "none", True),
+        ([DULL, DULL, DULL], "strong", False),
+        ([DULL, BAD, DULL, DULL], "none", False),
+    ],
+)
+def test_run_of_dull_ratings_suggests_humor(ratings, level, is_suggested):
+    entries = [make_entry(make_quote("Go."), *each) for each in ratings]
+    assert ("level mild" in suggest_humor(entries, level)) == is_suggested

@@ -70,7 +70,7 @@ def _format_trend(good_share: Sequence[float], width: int, height: int) -> list[
 
 
 def _format_likes(stats: Stats, width: int, max_rows: int) -> list[Content]:
-    if not (stats.likes or stats.dislikes):
+    if stats.summary:
         return Content.styled(stats.summary, MUTED).wrap(width)
     return [
         *_format_list(Content.styled("likes: ", "$success"), stats.likes, width, max_rows),
