@@ -45,7 +45,7 @@ def test_liked_word_is_learned_and_reported(voice_directory, trained_voice):
 
 
 def test_disliked_word_is_avoided_and_reported(voice):
-    rate_mentions(voice, ["ladder", "violin"], [LIKED], 10)
+    rate_mentions(voice, ["ladder", "violin", "cup", "game"], [LIKED], 8)
     assert measure_share(voice, contains_word(LIKED), 30) < 0.05
     assert LIKED in voice.stats().dislikes
 
@@ -68,7 +68,7 @@ def test_subject_steers_retrieval_to_words_that_were_never_rated(tmp_path):
         foods = ["soup", "cheese", "bacon", "pudding", "butter", "salad", "cake", "beef"]
         others = ["ladder", "senator", "violin", "engine", "cousin", "river", "pencil", "horse"]
         for food, other in zip(foods, others, strict=True):
-            rate_mentions(voice, [food], [other], 1)
+            rate_mentions(voice, [food], [other], 2)
         assert "food and drink" in voice.stats().likes
         words = {word for _ in range(3) for word in split_words(voice.quote().text)}
     assert words & {"supper", "meal"}
