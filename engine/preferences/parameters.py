@@ -65,7 +65,7 @@ class Parameters:
     """Log odds for each unit of mean word rarity, if all recent ratings are "dull"."""
 
     min_name_log_odds: float = 4
-    """The evidence, prior odds included, that names a like. None of 800 random raters reached it."""
+    """The evidence, prior odds included, that names a like. Random keys do not reach it."""
     min_name_count: int = 3
     """So many equal reasons or edits name a like. A convention. A feature needs more examples."""
 

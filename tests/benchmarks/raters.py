@@ -5,6 +5,7 @@ from bisect import bisect_left
 from collections import Counter
 from statistics import mean
 
+from engine import list_guests
 from tests.support.evaluator import split_words
 
 LIKED_SHARE = 0.15
@@ -120,11 +121,16 @@ def build_preferences(quotes, rng):
     }
 
 
+def get_score(quote):
+    """Return the scorer's probability that `quote` is worth posting, or else coherent."""
+    return quote["humor"] or quote["coherence"]
+
+
 def build_controls(quotes, rng):
     """Return raters without a preference, in the format of `build_preferences`."""
     return {
         "nothing: random keys": [lambda quote: rng.random() < 0.5],
-        "nothing but coherence": [lambda quote: rng.random() < quote["coherence"]],
+        "nothing but the score": [lambda quote: rng.random() < get_score(quote)],
     }
 
 
@@ -138,3 +144,26 @@ def build_predicate(score, quotes):
         key=lambda threshold: abs(sum(s >= threshold for s in scores) / len(scores) - LIKED_SHARE),
     )
     return lambda quote: score(quote) >= threshold
+
+
+def build_guest_preferences(quotes, rng):
+    """Return raters of guest splices, in the format of `build_preferences`."""
+    guests = list(list_guests())
+    liked = rng.sample(guests, 3)
+
+    def has_guest(quote, names):
+        return any(piece["source"] in names for piece in quote["pieces"])
+
+    def has_meal_ending(quote):
+        stems = tuple(SUBJECT_STEMS["subject: meals"].split())
+        return any(word.startswith(stems) for word in split_words(quote["pieces"][-1]["text"]))
+
+    return {
+        "one guest": [lambda quote: has_guest(quote, liked[:1])],
+        "three guests": [lambda quote: has_guest(quote, liked)],
+        "three guests, if funny": [
+            lambda quote: has_guest(quote, liked) and rng.random() < quote["humor"]
+        ],
+        "the guest opening": [lambda quote: quote["pieces"][0]["source"] in guests],
+        "endings about meals": [has_meal_ending],
+    }
