@@ -31,6 +31,7 @@ from engine.storage.usage import record_usage
 lazy from engine.config.command_line import format_command
 lazy from engine.corpus.cache import delete_cached_quotes
 lazy from engine.corpus.collection import CorpusCollection
+lazy from engine.corpus.guests import list_guest_files
 lazy from engine.export.merged_quotes import erase_merged_quotes
 lazy from engine.export.voice_directory import write_voice_directory
 lazy from engine.generation.editing import apply_edit, select_sentences
@@ -227,7 +228,8 @@ class Voice(VoiceLibrary):
             state.precompute_model(Entry.from_quote(quote, rating))
             if self.cancellation.is_set():
                 return
-        self._collection.feedback.get_corpora([*state.good_sentences, quote.sentences])
+        if not quote.has_guest:
+            self._collection.feedback.get_corpora([*state.good_sentences, quote.sentences])
 
     def reroll(self, quote: Quote, index: int) -> Quote:
         """Return `quote` with a new sentence in place of `quote.sentences[index]`.
@@ -332,8 +334,9 @@ class Voice(VoiceLibrary):
         )
 
     def uses_file(self, path: Path) -> bool:
-        """Return whether `path` is a source file, settings file or database of this voice."""
+        """Return whether `path` is a source, guest, settings file or database of this voice."""
         files = [*self._collection.config.list_files(), *filter(None, [self._ratings.path])]
+        files += list_guest_files(self._options.guest + self._base_options.guest)
         if not path.exists():
             return os.path.realpath(path) in map(os.path.realpath, files)
         return any(file.exists() and path.samefile(file) for file in files)

@@ -1,8 +1,10 @@
 """Guests: second texts that supply one side of a splice. They are no part of a voice."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from pathlib import Path
 
-from engine.common.errors import OptionError
+from engine.common.errors import OptionError, VoiceError
 from engine.common.paths import expand_user
 from engine.common.progress import ProgressCallback
 from engine.config.guests import GUESTS_DIRECTORY, PACKAGED_GUESTS
@@ -36,6 +38,15 @@ def load_guests(guests: Sequence[str], progress: ProgressCallback) -> dict[Corpu
     for corpus in weights:
         corpus.is_guest = True
     return weights
+
+
+def list_guest_files(guests: Iterable[str]) -> list[Path]:
+    """Return the files of those `guests` that are paths, and can be opened."""
+    files = []
+    for path in set(guests) - PACKAGED_GUESTS.keys():
+        with suppress(VoiceError):
+            files += resolve_config([path], Options()).list_files()
+    return files
 
 
 def _load_packaged(names: Sequence[str]) -> Corpus:

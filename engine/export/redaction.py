@@ -21,7 +21,7 @@ def redact_quote(quote: Quote, byline: str) -> Quote:
         sentences = tuple(sentence for sentence, _ in kept)
         text = separator.join(sentences)
         pieces = tuple(
-            Piece(separator * bool(index) + sentence, source, sentence=index)
+            Piece(separator * bool(index) + sentence, source, "", index, quote.has_guest)
             for index, (sentence, source) in enumerate(kept)
         )
     if any(_redact_name(piece.source) != piece.source for piece in pieces):

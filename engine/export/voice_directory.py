@@ -15,6 +15,7 @@ from engine.config.options import READ_OPTIONS, Options, resolve_options
 from engine.config.settings import DEFAULT_LENGTHS, format_settings
 from engine.config.sources import Source, VoiceConfig
 from engine.corpus.collection import CorpusCollection
+from engine.corpus.guests import list_guest_files
 from engine.preferences.state import RatingState
 from engine.readers import format_input_file, redact_contacts
 from engine.storage.records import Records
@@ -67,7 +68,7 @@ def write_voice_directory(
         files["lengths"] = _format_counts(lengths)
     if state and any(records := Records(entries, state.choices, posts)):
         files[DATABASE_NAME] = _serialize_records(records)
-    directory, is_private = directory.absolute(), _is_private(config)
+    directory, is_private = directory.absolute(), _is_private(config, options)
     with wrap_write_errors(directory), create_directory(directory, is_private):
         contents = ((directory / name, content) for name, content in files.items())
         write_files(contents, overwrite=False, private=is_private)
@@ -94,9 +95,10 @@ def _format_counts(counts: Counter[str] | Counter[int]) -> str:
     return "".join(f"{item}\n" for item in sorted(counts.elements()))
 
 
-def _is_private(config: VoiceConfig) -> bool:
-    """Return whether other users cannot read some source. A stream counts as private."""
-    paths = filter(Path.exists, [*config.paths, *config.list_files()])
+def _is_private(config: VoiceConfig, options: Options) -> bool:
+    """Return whether other users cannot read some source or guest. A stream counts as private."""
+    files = [*config.list_files(), *list_guest_files(options.guest)]
+    paths = filter(Path.exists, [*config.paths, *files])
     required = stat.S_IRGRP | stat.S_IROTH
     return any(source.is_stream for source in config.sources) or any(
         path.stat().st_mode & required != required for path in paths

@@ -13,16 +13,19 @@ from engine.scoring.model_files import get_model_status
 class PrefetchQueue:
     def __init__(self, cache: RunCache, starters: Mapping[str, int]) -> None:
         self._cache, self._starters = cache, starters
-        self._request: tuple[Options, str] | None = None
+        self._request: tuple[Options, str, object] | None = None
         self._quotes: list[Quote] = []
 
     def get_quotes(
-        self, options: Options, quality: str, is_usable: Callable[[Quote], bool]
+        self, options: Options, quality: str, guest_keys: object, is_usable: Callable[[Quote], bool]
     ) -> list[Quote]:
-        """Return the usable quotes for `options`, as a list that the caller updates in place."""
-        if (options, quality) != self._request:
+        """Return the usable quotes for `options`, as a list that the caller updates in place.
+
+        `guest_keys` identify the guests' texts, which their paths in `options` do not.
+        """
+        if (options, quality, guest_keys) != self._request:
             self.save()
-            self._request = options, quality
+            self._request = options, quality, guest_keys
             rows = self._cache.read_rows(key, remove=True) if (key := self._get_cache_key()) else []
             self._quotes = list(map(_decode_quote, rows))
         self._quotes = list(filter(is_usable, self._quotes))
@@ -38,7 +41,7 @@ class PrefetchQueue:
         if self._request is None or self._request[1] != "high":
             return None
         options = replace(self._request[0], quality=None)
-        return get_model_status().directory.name, repr(options), self._starters
+        return get_model_status().directory.name, repr(options), self._request[2], self._starters
 
 
 def _encode_quote(quote: Quote) -> list[Any]:

@@ -163,7 +163,8 @@ class QuoteGenerator:
                 allows_overlap=quote.is_exhausted or quote.coherence is None,
             )
 
-        return self._queue.get_quotes(options, builder.quality, is_still_new)
+        keys = [c.cache_key for c in builder.cascade.candidate_filter.corpora if c.is_guest]
+        return self._queue.get_quotes(options, builder.quality, keys, is_still_new)
 
     def _get_builder(self, options: Options, state: RatingState) -> QuoteBuilder:
         model = self._scorers.get_scorer(options.quality) if self.supports_scorer(options) else None

@@ -5,6 +5,7 @@ import pytest
 from engine import Options, Voice
 from engine.common.paths import get_cache_directory
 from tests.support.corpora import CACHE_CORRUPTIONS
+from tests.support.guests import GUEST_TEXT, write_guest
 from tests.support.invariants import SHORT_TEXT, assert_invariants
 
 
@@ -118,3 +119,15 @@ def test_damaged_cache_file_is_ignored(open_voice, corruption):
     with open_voice() as voice:
         assert not voice.has_prepared_quote()
         assert_invariants(voice.quote())
+
+
+def test_guest_quotes_are_prefetched_only_for_the_same_guest_text(open_voice, tmp_path):
+    path = write_guest(tmp_path / "sea.txt")
+    prefetch_quotes(open_voice(guest=("sea.txt",)))
+    for level in ("none", "mild"):
+        assert take_prefetched_quotes(open_voice(humor=level)) == []
+    path.write_text(GUEST_TEXT[:5000], "utf-8")
+    assert take_prefetched_quotes(open_voice(guest=("sea.txt",))) == []
+    write_guest(path)
+    quotes = take_prefetched_quotes(open_voice(guest=("sea.txt",)))
+    assert {quote.has_guest for quote in quotes} == {True}

@@ -10,7 +10,10 @@ from tui.cli.voice_loader import open_voice, resolve_quality
 lazy from tui.cli.posting_command import UnreadInputError, run_posting_command
 
 _EXIT_EMPTY_QUEUE = 3
-_GENERATION_ONLY_OPTIONS = ("reply", "topic", "style", "fragment", "order")
+_GENERATION_ONLY_OPTIONS = (
+    *("reply", "topic", "style", "fragment", "order"),
+    *("humor", "guest", "opener"),
+)
 
 
 def run_command(arguments: Namespace) -> int:
