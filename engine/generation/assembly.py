@@ -1,7 +1,6 @@
 """Assembles a `Quote` from sentences, in the source's quotation marks."""
 
 import math
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -49,15 +48,15 @@ def summarize_scores(
     """Combine the scores of a smooth quote's generated sentences."""
     coherence = min(each.scores.get("coherence", _UNSCORED_COHERENCE) for each in candidates)
     humor = [each.scores["humor"] for each in candidates if "humor" in each.scores]
-    totals = Counter[str]()
-    for each in candidates:
-        totals.update(each.terms)
+    totals = dict(candidates[0].terms)
+    for name, value in (item for each in candidates[1:] for item in each.terms.items()):
+        totals[name] = round(totals.get(name, 0) + value, 2)
     return QuoteMetadata(
         quality,
         _compute_probability(coherence),
         is_depleted or any(each.has_overlap for each in candidates),
         _compute_probability(max(humor)) if humor else None,
-        frozendict({name: round(total, 2) + 0.0 for name, total in totals.items()}),
+        frozendict(totals),
     )
 
 

@@ -1,7 +1,7 @@
 """Selects sentences: each stage scores a batch, and passes the best to a costlier one."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import batched, islice
 from random import Random
@@ -65,7 +65,7 @@ def run_stage(batch: Batch, stage: Stage, context: Context) -> Batch:
 @dataclass
 class _BulkSearch:
     candidates: Iterator[Candidate] = field(default_factory=lambda: iter(()))
-    output_count: int = 0
+    used_joins: set[int] = field(default_factory=set)
 
 
 @dataclass(frozen=True)
@@ -108,7 +108,9 @@ class Cascade:
             if request.is_bulk and not (self.language_model or request.other_sentences):
                 yield from self._continue_bulk_search(context)
             else:
-                yield from self._search_splices(context, self._choose_size(request), entry)
+                yield from self._search_splices(
+                    context, self._choose_size(request), entry.scored_joins
+                )
         if request.style != "smooth" or request.tolerance >= Tolerance.SEVERAL_JOINS:
             yield from generate_walks(request, self.rng)
 
@@ -132,17 +134,19 @@ class Cascade:
             search = self._bulk_searches[key] = _BulkSearch()
         # `yield from` would close the shared iterator when the caller drops this one.
         while candidate := next(search.candidates, None):
+            search.used_joins.add(find_join_key(candidate))
             yield candidate
-        count = parameters.bulk_growth * (parameters.interactive_count + search.output_count)
+        count = parameters.bulk_growth * (parameters.interactive_count + len(search.used_joins))
         count = min(round(count), parameters.max_bulk_count)
-        size = SearchSize(parameters.search.seed_count + 2 * count, parameters.search.scored_count)
-        search.candidates = islice(self._search_splices(context, size, CacheEntry()), count)
-        search.output_count += count
+        size = SearchSize(
+            parameters.search.seed_count + 2 * count, parameters.search.scored_count + count
+        )
+        search.candidates = islice(self._search_splices(context, size, search.used_joins), count)
 
     def _search_splices(
-        self, context: Context, size: SearchSize, entry: CacheEntry
+        self, context: Context, size: SearchSize, excluded_joins: Collection[int]
     ) -> Iterator[Candidate]:
-        batch = retrieve_splices(context, self.rng, size.seed_count, entry.scored_joins)
+        batch = retrieve_splices(context, self.rng, size.seed_count, excluded_joins)
         for stage in build_stages(size.scored_count, self.parameters):
             batch = run_stage(batch, stage, context)
         order, set_scores = self._sample_order(batch, context, is_final=not self.language_model)

@@ -1,15 +1,14 @@
 """What was recently shown or rated, and how much of it a sentence repeats."""
 
-from collections import Counter, deque
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 from itertools import chain, repeat
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from engine.common.arrays import Array, compute_offsets, concatenate_ranges
 from engine.corpus.corpus import Corpus
-from engine.corpus.splices import Spans
+from engine.corpus.splices import Spans, SpliceBatch
 from engine.generation.batch import Scores
 from engine.generation.candidates import Span
 from engine.generation.freshness import iter_ngrams
@@ -18,7 +17,8 @@ from engine.generation.parameters import Parameters
 OVERLAP_WORDS, _ENDING_WORDS = 8, 3
 _SOURCE_SENTENCES_PER_COOLDOWN = 4
 _TYPICAL_WORD_COUNT = 16
-_SAMPLED_WORDS = 50_000
+_MIN_UNUSED_SHARE = 0.25
+_ANY_PART = 2
 _WORD_BUCKETS, _PAIR_BUCKETS = 1 << 16, 1 << 18
 
 
@@ -40,8 +40,8 @@ class Novelty:
         """The `_clock` of the latest sentence with each n-gram or ending, by its hash."""
         self._counts = np.zeros(_WORD_BUCKETS + _PAIR_BUCKETS, np.float32)
         self._uncounted: list[Sequence[int]] = []
-        self._recent_sources = deque[list[tuple[Corpus, int]]]()
-        self._source_uses = Counter[tuple[Corpus, int]]()
+        self._sentence_uses = WeakKeyDictionary[Corpus, Array]()
+        """By sentence, the `_clock` of the latest use of a long prefix, a long suffix, any part."""
 
     @property
     def is_blank(self) -> bool:
@@ -54,14 +54,11 @@ class Novelty:
         self._sentence_hashes.add(hash(tuple(codes)))
         hashes = *_hash_ngrams(codes), _hash_ending(codes)
         self._last_uses.update(zip(hashes, repeat(self._clock)))
-        sources = [(s.corpus, s.sentence_index) for s in spans if s.corpus in self._sources]
-        self._recent_sources.append(sources)
-        self._source_uses.update(sources)
-        if len(self._recent_sources) > self._parameters.history_size:
-            for source in self._recent_sources.popleft():
-                self._source_uses[source] -= 1
-                if not self._source_uses[source]:
-                    del self._source_uses[source]
+        for corpus, start, stop in spans:
+            uses, index = self._get_sentence_uses(corpus), corpus.find_sentence_index(start)
+            uses[_ANY_PART, index] = self._clock
+            if stop - start >= OVERLAP_WORDS:
+                uses[int(start > corpus.starts.data[index]), index] = self._clock
 
     def has_sentence(self, codes: Sequence[int]) -> bool:
         return hash(tuple(codes)) in self._sentence_hashes
@@ -76,10 +73,35 @@ class Novelty:
 
     def compute_unused_share(self) -> float:
         """Return the share of the source sentences that no recent quote drew on."""
-        return 1 - len(self._source_uses) / max(self._source_sentence_count, 1)
+        first_use = max(self._clock - self._parameters.history_size, 0)
+        uses = (self._get_sentence_uses(corpus)[_ANY_PART] for corpus in self._sources)
+        used_count = sum(np.count_nonzero(each > first_use) for each in uses)
+        return 1 - int(used_count) / max(self._source_sentence_count, 1)
+
+    def is_depleted(self) -> bool:
+        # Recent splices cannot deplete a long text, which spares it the count.
+        is_short = self._source_sentence_count < 4 * self._parameters.history_size
+        return is_short and self.compute_unused_share() < _MIN_UNUSED_SHARE
+
+    def find_likely_overlaps(self, batch: SpliceBatch) -> Array:
+        """Return a mask of the splices that `has_recent_ngram` would probably reject as text."""
+        left, right, first_use = (
+            batch.prefix_corpus,
+            batch.suffix_corpus,
+            max(self._clock - self._cooldown, 0),
+        )
+        prefix_words = (
+            left.remaining_words[batch.prefix_start] - left.remaining_words[batch.prefix_end]
+        )
+        suffix_words = right.remaining_words[batch.suffix_start] + batch.shared_count
+        has_prefix = self._get_sentence_uses(left)[0, batch.prefix_sentence] > first_use
+        has_suffix = self._get_sentence_uses(right)[1, batch.suffix_sentence] > first_use
+        return has_prefix & (prefix_words >= OVERLAP_WORDS) | has_suffix & (
+            suffix_words >= OVERLAP_WORDS
+        )
 
     def measure_repetition(self, groups: Sequence[Spans], row_count: int) -> Scores:
-        """Return how often each row's words and word pairs were shown, weighted by rarity.
+        """Return how often each row's words and word pairs were shown.
 
         Both are scaled to a typical length. As plain sums they would favour short sentences.
         """
@@ -92,6 +114,11 @@ class Novelty:
                 total += np.bincount(spans.rows, values, row_count)
         words, pairs = _TYPICAL_WORD_COUNT * totals[:2] / np.maximum(totals[2], 1)
         return {"repeated_words": words, "repeated_pairs": pairs}
+
+    def _get_sentence_uses(self, corpus: Corpus) -> Array:
+        if (uses := self._sentence_uses.get(corpus)) is None:
+            uses = self._sentence_uses[corpus] = np.zeros((3, len(corpus.starts)), np.int32)
+        return uses
 
     def _sum_counts(self, spans: Spans) -> tuple[Array, Array, Array]:
         """Return the summed counts of each span's words and of its pairs, and its word count."""
@@ -113,17 +140,10 @@ class Novelty:
             self._counts *= 0.5 ** (len(sentences) / self._parameters.history_size)
             codes = np.fromiter(chain.from_iterable(sentences), np.uint16)
             buckets = _find_buckets(codes, np.array(list(map(len, sentences)))).ravel()
-            frequencies = np.maximum(self._text_counts[buckets], 1).astype(np.float32)
-            np.add.at(self._counts, buckets, frequencies**self._parameters.frequency_exponent)
+            np.add.at(self._counts, buckets, 1)
             self._counts[_WORD_BUCKETS], self._uncounted = 0, []
             # A word recurs so much more than a pair that only whether it was shown matters.
             self._counts[codes] = np.minimum(self._counts[codes], 1)
-
-    @cached_property
-    def _text_counts(self) -> Array:
-        samples = [corpus.word_codes[:_SAMPLED_WORDS] for corpus in self._sources]
-        buckets = _find_buckets(np.concatenate(samples), np.array(list(map(len, samples))))
-        return np.bincount(buckets.ravel(), minlength=len(self._counts))
 
 
 def _find_buckets(codes: Array, lengths: Array) -> Array:

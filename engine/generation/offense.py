@@ -27,7 +27,7 @@ _HARM = _compile_words(
     prostitut\w+ brothels? breasts? bosoms? genitals? groin buttocks? rect(?:um|al\w*) kiss\w*
     bed"""
 )
-"""Violence and sex, which a splice must not attach to a name or a group."""
+"""Violence and sex, which a joke must not mention beside a name or a group."""
 _GROUPS = _compile_words(
     r"""jew\w* muslims? christians? catholics? hindus? blacks? gays? lesbians? transgender
     immigrants? refugees? slaves? child(?:ren)? kids? bab(?:y|ies) girls? boys? women victims?
@@ -36,16 +36,12 @@ _GROUPS = _compile_words(
 
 
 def is_offensive(candidate: Candidate) -> bool:
-    """Return whether it has a banned word, or harm in one part and its target in another."""
-    if _NEVER.search(candidate.text):
-        return True
-    harmful = {index for index, text in enumerate(candidate.part_texts) if _HARM.search(text)}
-    return bool(harmful) and any(
-        harmful - {index} and (_GROUPS.search(text) or _has_name(part, text))
-        for index, (part, text) in enumerate(
-            zip(candidate.parts, candidate.part_texts, strict=True)
-        )
-    )
+    """Return whether it has a banned word, or harm beside a name or a group."""
+    text = candidate.text
+    if not _HARM.search(text):
+        return bool(_NEVER.search(text))
+    has_name = any(map(_has_name, candidate.parts, candidate.part_texts, strict=True))
+    return bool(has_name or _GROUPS.search(text) or _NEVER.search(text))
 
 
 def _has_name(part: object, text: str) -> bool:

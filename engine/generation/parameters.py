@@ -17,9 +17,9 @@ class SearchSize:
 
 _WEIGHTS = frozendict(
     coherence=1.0,
-    too_short=-7.0,
+    too_short=-4.0,
     too_long=-2.0,
-    repeated_pairs=-0.4,
+    repeated_pairs=-0.15,
     repeated_words=-0.2,
     post_style=-5.0,
     join=0.5,
@@ -35,7 +35,7 @@ class Parameters:
     weights: Weights = _WEIGHTS
     """For each score column, in log odds of coherence. A column without one is not ranked by."""
     humor_weights: Weights = _WEIGHTS | frozendict(
-        humor=1.0, grammar=1.0, coherence=0.2, too_short=-1.0, preference=5.0
+        humor=1.0, grammar=1.5, coherence=0.2, too_short=-2.0, preference=5.0
     )
     """The same at `humor` mild or strong, in log odds of being posted. Fitted on the labels."""
     sufficient_log_odds: float = 2.0
@@ -82,5 +82,3 @@ class Parameters:
 
     history_size: int = 250
     """In sentences: the half-life of repetition, and the longest cooldown of an n-gram."""
-    frequency_exponent: float = -0.75
-    """A repeated word or pair counts as its frequency in the text to this power."""

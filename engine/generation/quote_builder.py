@@ -22,7 +22,6 @@ from engine.text.punctuation import apply_quote_style
 _MAX_ATTEMPTS = 12
 _SPARE_SEARCHES = 40
 _ALTERNATIVE_POOL_RATIO = 4
-_MIN_UNUSED_SHARE = 0.25
 
 
 class Gap(NamedTuple):
@@ -101,8 +100,7 @@ class QuoteBuilder:
         if self.factory.style != "smooth" or not generated:
             return QuoteMetadata(self.quality)
         # With guests, a sentence of the voice gives a new joke each time.
-        is_depleted = self._options.humor_level != "strong"
-        is_depleted &= self.cascade.novelty.compute_unused_share() < _MIN_UNUSED_SHARE
+        is_depleted = self._options.humor_level != "strong" and self.cascade.novelty.is_depleted()
         return summarize_scores(generated, self.quality, is_depleted)
 
     def _accepts_length(self, sentences: Sequence[str]) -> bool:

@@ -31,6 +31,8 @@ from engine.preferences.distributions import StarterDistribution
 from engine.text.normalization import split_normalized_words
 lazy from engine.preferences.scorer import PreferenceScorer
 
+_TOLERANCES = Tolerance.NONE, *Tolerance
+
 
 class Attempt(NamedTuple):
     """What the sentences of one attempt at a quote have in common."""
@@ -44,7 +46,7 @@ class Attempt(NamedTuple):
     @property
     def tolerance(self) -> Tolerance:
         """The first two attempts tolerate nothing, and each later one a level more."""
-        return Tolerance(min(max(self.number, Tolerance.NONE), len(Tolerance)))
+        return _TOLERANCES[min(self.number, len(Tolerance))]
 
     @property
     def length_factor(self) -> float:

@@ -15,7 +15,7 @@ from engine.generation.freshness import compute_max_overlaps
 from engine.generation.generators.join_search import MAX_SIDE_TOKENS, Joins, JoinSearch
 from engine.generation.keywords import KeywordGroup, sample_occurrences
 from engine.generation.ranking import select_top
-from engine.generation.request import SentenceRequest
+from engine.generation.request import SentenceRequest, Tolerance
 from engine.generation.sampling import sample_gumbel, sample_indices
 from engine.text.normalization import split_words
 from engine.text.segmenter import LOCKED
@@ -45,14 +45,19 @@ def retrieve_splices(
         parts += _join_seeds(search, context, rng, seed_count // 2 if parts else seed_count)
     joins = Joins(*map(np.concatenate, zip(*parts, strict=True)))
 
-    keys, rows = np.unique(_compute_join_keys(joins.prefix_end, joins.suffix_start), True)
+    keys, rows = np.unique(
+        _compute_join_keys(joins.prefix_end.astype(np.int64), joins.suffix_start), True
+    )
     if excluded_keys:
         rows = rows[~np.isin(keys, list(excluded_keys))]
     splices, kept = build_splices(request, joins.take(rows))
     scores = {"humor": joins.humor[rows[kept]]} if request.is_humorous else {}
     if topic_count and not required_groups:
         scores["topic"] = rows[kept] < topic_count
-    return Batch(splices, scores)
+    batch = Batch(splices, scores)
+    if request.tolerance > Tolerance.NONE or request.starts.start_words:
+        return batch
+    return batch.take(np.flatnonzero(~context.novelty.find_likely_overlaps(splices)))
 
 
 def build_candidate(request: SentenceRequest, batch: SpliceBatch, index: int) -> Candidate:
@@ -70,11 +75,11 @@ def build_candidate(request: SentenceRequest, batch: SpliceBatch, index: int) ->
 def find_join_key(candidate: Candidate) -> int:
     """Return the value by which `excluded_keys` excludes the splice `candidate`."""
     spans = candidate.spans
-    return int(_compute_join_keys(spans[0].stop, spans[-1].start)) if spans else 0
+    return _compute_join_keys(spans[0].stop, spans[-1].start) if spans else 0
 
 
-def _compute_join_keys(prefix_ends: Array | int, suffix_starts: Array | int) -> Array:
-    return np.asarray(prefix_ends, np.int64) << 32 | suffix_starts
+def _compute_join_keys[Index: (int, Array)](prefix_ends: Index, suffix_starts: Index) -> Index:
+    return prefix_ends << 32 | suffix_starts
 
 
 def _sample_successors(request: SentenceRequest, size: int) -> Array:

@@ -1,1 +1,1 @@
-"""Trains the humor adapter on labels, and distils it into the packaged humor scorer."""
+"""Trains the humor head on labels, and distils it into the packaged humor scorer."""

@@ -4,12 +4,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 LABELS_PATH = Path(__file__).with_name("labels.tsv")
-GROUP_SIZE = 10
 MAX_HUMOR, POSTABLE_HUMOR = 4, 2
 
 
 class HumorSample(NamedTuple):
-    """README.md defines the labels. Each `GROUP_SIZE` consecutive rows were compared."""
+    """../README.md defines the labels."""
 
     prefix_source: str
     suffix_source: str

@@ -100,15 +100,13 @@ class Student(nn.Module):
 
 
 def train_student(
-    vocabulary: Vocabulary, samples: Sequence[HumorSample], teacher_scores: Tensor | None
+    vocabulary: Vocabulary, samples: Sequence[HumorSample], teacher_scores: Tensor
 ) -> Student:
     """`teacher_scores` are the head's log odds for `samples`, which are less noisy than labels."""
     model, loss, ids = Student(vocabulary), HumorLoss(samples), vocabulary.encode_samples(samples)
 
     def compute_loss(rows: Tensor) -> Tensor:
         scores = model(ids[:, rows])
-        if teacher_scores is None:
-            return loss(scores, rows)
         targets = teacher_scores[rows].sigmoid()
         teacher_loss = functional.binary_cross_entropy_with_logits(scores, targets)
         return loss(scores, rows) + _TEACHER_WEIGHT * teacher_loss

@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from zlib import crc32
 
+import numpy as np
 import pytest
 
 from engine import Options, RequestCancelledError, Voice
@@ -191,3 +192,15 @@ def test_prefetching_scores_fewer_candidates_while_the_queue_is_short(voice, sco
         counts.append(len(scorer.texts))
         scorer.texts.clear()
     assert counts[0] < counts[1] < counts[2]
+
+
+@pytest.mark.parametrize("head", ["humor", "offense"])
+def test_heads_decide_the_joke(voice, scorer, monkeypatch, head):
+    def score_heads(texts):
+        values = np.where(list(map(has_marked_hash, texts)), 5.0, -5.0)
+        heads = {"coherence": 0 * values, "grammar": 0 * values, "humor": values}
+        return heads | {"offense": values if head == "offense" else 0 * values - 9}
+
+    monkeypatch.setattr(scorer, "score", score_heads)
+    quotes = voice.generate_quotes(4, humor="strong")
+    assert {has_marked_hash(quote.text) for quote in quotes} == {head == "humor"}

@@ -70,3 +70,12 @@ def test_topic_finds_a_subject_by_words_that_the_text_lacks():
         texts = [voice.quote(topic="automobiles").text.lower() for _ in range(3)]
     pattern = r"\b(cars?\b|vehicle|vans?\b|bus\b|truck|driv|park|wheel|road|traffic)"
     assert sum(bool(re.search(pattern, text)) for text in texts) >= 2
+
+
+def test_joke_scores_higher_for_humor_than_a_plain_or_a_broken_sentence():
+    opening = "Our strategic plan for the coming year is to "
+    endings = "hide in the cellar with the goats.", "improve our services.", "the goats in of."
+    scorer = LanguageModelScorer(get_model_status().directory)
+    scores = scorer.score([opening + ending for ending in endings])
+    assert scores["humor"][0] > max(scores["humor"][1:]) + 1
+    assert scores["grammar"][2] < min(scores["grammar"][:2]) - 1

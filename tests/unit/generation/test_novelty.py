@@ -48,15 +48,6 @@ def test_repetition_does_not_favour_a_short_sentence():
     assert short == pytest.approx(long, rel=0.15)
 
 
-def test_pair_that_the_text_has_often_counts_for_less():
-    text = "Lions sleep. " * 20 + "Otters swim."
-    corpus, novelty = build_corpus(text), make_novelty(text)
-    for index in (0, 20):
-        novelty.add_sentence(corpus.get_sentence_codes(index))
-    common, rare = measure_pairs(novelty, make_span(corpus, 0), make_span(corpus, 20))
-    assert 0 < common < rare / 5
-
-
 def test_ngram_cooldown_is_shorter_in_a_short_text(candidate):
     long, short = (make_novelty("Lions sleep. " * count) for count in (2000, 100))
     for novelty in (long, short):
