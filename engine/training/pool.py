@@ -13,7 +13,6 @@ from engine.corpus.splices import SpliceBatch
 from engine.generation import columns
 from engine.generation.batch import Batch
 from engine.generation.candidates import Candidate
-from engine.generation.cascade import Stage, run_stage
 from engine.generation.constraints import Constraints
 from engine.generation.generators.splice import build_candidate, retrieve_splices
 from engine.generation.keywords import find_shared_keywords
@@ -22,6 +21,7 @@ from engine.generation.novelty import Novelty
 from engine.generation.parameters import Parameters
 from engine.generation.request import SentenceRequest
 from engine.generation.sampling import sample_uniform
+from engine.generation.stages import Stage, run_stage
 from engine.generation.starts import build_starter_starts, build_uniform_starts
 from engine.scoring.features import extract_categories, extract_tokens
 from engine.text.normalization import split_normalized_words

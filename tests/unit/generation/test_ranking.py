@@ -7,11 +7,11 @@ import pytest
 
 from engine.generation import columns
 from engine.generation.batch import Batch
-from engine.generation.cascade import Stage, run_stage
 from engine.generation.constraints import Constraints
 from engine.generation.generators.splice import build_candidate
 from engine.generation.parameters import Parameters
 from engine.generation.ranking import compute_terms, sum_terms
+from engine.generation.stages import Stage, run_stage
 from tests.support.corpora import make_context, make_request, retrieve_batch
 
 
