@@ -29,6 +29,7 @@ from engine.config.settings import (
 lazy from engine.common.provenance import is_own_export
 
 STANDARD_INPUT = "-"
+SAMPLE_NAME = "the sample"
 type SourcePath = str | os.PathLike[str]
 
 
@@ -194,7 +195,7 @@ def _resolve_argument(argument: SourcePath, options: Options) -> VoiceConfig:
     if path is None:
         name = "standard input"
     elif directory and directory.resolve() == get_sample_directory():
-        name = "the sample"
+        name = SAMPLE_NAME
     else:
         absolute_path = Path(os.path.abspath(path))  # noqa: PTH100
         name = format_name(absolute_path.name, resolve_options(settings.options, options))

@@ -1,6 +1,6 @@
 """Times the full-screen app as whole processes on an 80×24 pseudo-terminal, in true colour.
 
-    python -m tests.benchmarks.app book.txt [--ratings 10000] [--quality high]
+    python -m tests.benchmarks.app book.txt [--ratings 10000] [--quality high] [--humor strong]
 
 Launch is measured beside a bare Textual app. Ratings and caches go to a temporary directory.
 `high` needs the installed language model. Reading its CPU time needs Linux.
@@ -125,6 +125,20 @@ def report_sustained_rating(terminal, keys):
     report_keys(f"key to last byte, one every {READING_SECONDS} s", presses)
 
 
+def report_page_fill(terminal, page_count=5):
+    """Time the pick screen from a key until it has a full page, then return to the main screen."""
+    seconds = []
+    for key in [b"\t", *[b" "] * (page_count - 1)]:
+        start_time = time.perf_counter()
+        terminal.send(key)
+        terminal.drain_output(KEY_INTERVAL_SECONDS)
+        terminal.read_until(lambda: "Generating" not in terminal.text)
+        seconds.append(terminal.last_output_time - start_time)
+        wait_until_idle(terminal)
+    terminal.send(b"\t")
+    print(f"key to a full page of the pick screen: median {median(seconds):.2f} s")
+
+
 def report_idle(terminal):
     wait_until_idle(terminal)
     output_offset, cpu_ms = len(terminal.output), measure_cpu_ms(terminal, IDLE_SECONDS)
@@ -165,6 +179,7 @@ def main():
     parser.add_argument("--launches", type=int, default=7)
     parser.add_argument("--keys", type=int, default=30)
     parser.add_argument("--quality", choices=("fast", "high"), default="fast")
+    parser.add_argument("--humor", choices=("none", "mild", "strong"), default="none")
     arguments = parser.parse_args()
     text = arguments.text.resolve()
     if not text.is_file():
@@ -173,13 +188,14 @@ def main():
     is_high = arguments.quality == "high"
     keys = random.Random(0).choices([b"g", b"b", b"n"], k=arguments.keys)
     with isolate_home(keep_model=is_high) as directory:
-        app = [FAST_MARKOV, str(text), "--quality", arguments.quality]
+        app = [FAST_MARKOV, str(text), "--quality", arguments.quality, "--humor", arguments.humor]
         store_ratings(text, arguments.ratings)
         report_launch("launch, no prefetched quote", app, directory, arguments.launches)
         with closing(Terminal(app, directory)) as terminal:
             terminal.read_until(lambda: QUOTE_MARKER in terminal.output)
             report_bursts(terminal, keys, HIGH_QUALITY_BURST_LENGTH if is_high else len(keys))
             report_sustained_rating(terminal, keys)
+            report_page_fill(terminal)
             report_idle(terminal)
             terminal.send(b"q")
             terminal.wait_for_exit()

@@ -31,7 +31,9 @@ async def save_screenshot(directory):
     voice_directory.mkdir()
     for name in ("input", "byline"):
         shutil.copy(ROOT / name, voice_directory)
-    with Voice.open(voice_directory, options=Options(seed=1, quality="auto")) as voice:
+    with Voice.open(
+        voice_directory, options=Options(seed=1, quality="auto", humor="strong")
+    ) as voice:
         store_ratings(voice)
         async with run_app(voice, (100, 26)) as driver:
             driver.app.theme = "ink"

@@ -36,9 +36,10 @@ DROP = _bind_keys("drop", "d", "drop", "remove one sentence")
 ENDINGS = _bind_keys("endings", "f", "endings", "choose another ending", "suggest('ending')")
 OPENINGS = _bind_keys("openings", "v", "openings", "choose another opening", "suggest('opening')")
 APPEND = _bind_keys("append", "a", "add", "add a following sentence")
+HUMOR = _bind_keys("humor", "j", "humor", "none, mild, or strong with guests")
 STEER = _bind_keys("steer", "slash", "steer", "set the start, subject, style or length")
 UNSTEER = _bind_keys("unsteer", "escape", "clear steering", "also cancels a running request")
-PIECES = _bind_keys("pieces", "p", "pieces", "show the source of each piece")
+PIECES = _bind_keys("pieces", "p", "pieces", "show its sources, and why it won")
 HISTORY = _bind_keys("history", "h", "history", "search and change past ratings")
 LIBRARY = _bind_keys("library", "l", "library", "manage the good quotes and their queue")
 OPEN = _bind_keys("open", "o", "open", "open another voice, or mix several")
@@ -74,7 +75,7 @@ RATINGS = (GOOD, BAD, NEUTRAL)
 HELP_SECTIONS = frozendict(
     Rate=(*RATINGS, *REASONS, PICK, UNDO),
     Repair=(EDIT, REROLL, KEEP, DROP, ENDINGS, OPENINGS, APPEND),
-    Voice=(OPEN, STEER, UNSTEER, PIECES, STATS),
+    Voice=(HUMOR, OPEN, STEER, UNSTEER, PIECES, STATS),
     Save=(LIBRARY, HISTORY, IMAGE, SNAPSHOT, GALLERY, COPY),
     App=(MODEL, THEME, PALETTE, HELP, QUIT),
 )
@@ -84,11 +85,11 @@ LIBRARY_BINDINGS = [
     *(EDIT, IMAGE, DELETE, MOVE_UP, MOVE_DOWN, MARK, COPY, GALLERY, SNAPSHOT),
     *(MOVE_FIRST, FILTER, UNDO, HELP, QUIT),
 ]
-PICK_BINDINGS = [*PICK_KEYS, NEXT_PAGE, PICK, UNDO, HELP, QUIT]
+PICK_BINDINGS = [*PICK_KEYS, NEXT_PAGE, PICK, HUMOR, UNDO, HELP, QUIT]
 SCREEN_BINDINGS = (RATING_SCREEN_BINDINGS, PICK_BINDINGS, HISTORY_BINDINGS, LIBRARY_BINDINGS)
 """The bindings that config.toml can remap, by `Binding.id`. Keys are unique within a screen."""
 RELOCATABLE_BINDINGS = (
-    *(*REASONS, KEEP, DROP, ENDINGS, OPENINGS, APPEND, LIBRARY, OPEN, STATS, IMAGE, MODEL),
+    *(*REASONS, KEEP, DROP, ENDINGS, OPENINGS, APPEND, LIBRARY, OPEN, STATS, IMAGE, MODEL, HUMOR),
     *(FILTER, MARK, DELETE, MOVE_UP, MOVE_DOWN, MOVE_FIRST, PICK, NEXT_PAGE, *PICK_KEYS),
 )
 """These move to a free key if config.toml assigns theirs to another action."""

@@ -9,6 +9,7 @@ import engine
 from engine import (
     ConstraintError,
     Entry,
+    OptionError,
     Options,
     Quote,
     Rating,
@@ -18,6 +19,7 @@ from engine import (
     VoiceError,
 )
 from tui.app.exporter import Exporter
+from tui.app.humor import HumorSetting
 from tui.app.options_form import parse_fields
 from tui.app.quote_buffer import QuoteBuffer
 from tui.app.session_state import PAGE_SIZE, Part, SessionState
@@ -49,6 +51,8 @@ class RatingSession:
         self.is_picking = False
         self.fill_error: VoiceError | None = None
         self._undo_stack: list[_UndoStep] = []
+        self._load_stats()
+        self._humor = HumorSetting(voice, self._stats.ledger)
 
     @property
     def _quote(self) -> Quote | None:
@@ -62,6 +66,8 @@ class RatingSession:
             language=voice.language,
             notices=tuple(voice.notices),
             options=voice.options,
+            supports_humor=self._humor.is_supported,
+            has_humor_level=self._humor.level is not None,
             buffer=self.buffer,
             fill_error=self.fill_error,
             can_undo=bool(self._undo_stack),
@@ -71,6 +77,19 @@ class RatingSession:
         )
 
     def load_first_quote(self) -> None:
+        options = self.voice.options
+        self._humor.apply_level()
+        is_level_implicit = self.voice.options.humor_level != options.humor_level
+        try:
+            self.buffer = QuoteBuffer((self._generate_first_quote(),))
+        except ConstraintError, OptionError:
+            # A level that the user did not pass must not stop the voice from opening.
+            if not is_level_implicit:
+                raise
+            self._humor.level, self.voice.options = "none", options
+            self.buffer = QuoteBuffer((self._generate_first_quote(),))
+
+    def _generate_first_quote(self) -> Quote:
         """Use a quote that an earlier run prefetched, or else do not wait for the model."""
         voice, options = self.voice, self.voice.options
         # `topic` needs the model, and "high" installs a missing one.
@@ -82,9 +101,9 @@ class RatingSession:
             voice.options = replace(options, quality="auto")
             if not voice.has_prepared_quote():
                 voice.options = replace(options, quality="fast")
-        self.buffer = QuoteBuffer((voice.quote(),))
+        quote = voice.quote()
         voice.options = options
-        self._load_stats()
+        return quote
 
     def iter_prefetch_steps(self) -> Iterator[bool]:
         """Precompute what the next key needs, further quotes, then alternatives, step by step."""
@@ -282,6 +301,7 @@ class RatingSession:
         previous_options = self.voice.options
         try:
             self.voice.set_steering(**parse_fields(fields, previous_options))
+            self._humor.apply_level()
             quote = self.voice.quote()
         except VoiceError:
             self.voice.options = previous_options
@@ -292,16 +312,36 @@ class RatingSession:
         """Keep the current quote, so that an extra Escape loses nothing. See `rate_quote`."""
         previous_options = self.voice.options
         self.voice.set_steering()
+        self._humor.apply_level()
         self._record_options_change("change of steering", previous_options, self._quote)
         return self.ensure_quote()
 
+    def cycle_humor(self) -> None:
+        """Generate nothing, so that a second key press need not wait. See `load_humor_quote`."""
+        previous_options, levels = self.voice.options, (self._humor.level, self._humor.saved_level)
+        self._humor.cycle_level()
+        self._record_options_change(
+            "change of humor", previous_options, None, lambda: self._humor.set_levels(*levels)
+        )
+
+    def load_humor_quote(self) -> VoiceError | None:
+        """Follow `cycle_humor`, and revert it if the sources allow no humor. See `rate_quote`."""
+        if isinstance(error := self.ensure_quote(), OptionError):
+            self.undo_action()
+        return error
+
     def _record_options_change(
-        self, name: str, previous_options: Options, quote: Quote | None
+        self,
+        name: str,
+        previous_options: Options,
+        quote: Quote | None,
+        on_revert: Callable[[], None] = lambda: None,
     ) -> None:
         """Replace the buffer with `quote`. Undo restores the buffer and `previous_options`."""
 
         def revert_action() -> str:
             self.voice.options = previous_options
+            on_revert()
             self._alternatives.clear()
             if previous_buffer.current_quote:
                 self.buffer = previous_buffer

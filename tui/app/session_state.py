@@ -23,6 +23,9 @@ class SessionState:
     language: str
     notices: tuple[str, ...]
     options: Options
+    supports_humor: bool
+    has_humor_level: bool
+    """Whether anything has selected a level for this voice, even "none"."""
     buffer: QuoteBuffer
     fill_error: VoiceError | None
     """Why the pick screen receives no further quotes."""

@@ -19,6 +19,7 @@ CHINESE_QUOTE = make_quote(
 @pytest.mark.parametrize("quote", [ENGLISH_QUOTE, CHINESE_QUOTE], ids=["english", "chinese"])
 async def test_quote_is_complete_after_each_resize(voice, script_quotes, quote):
     script_quotes(quote)
+    voice.options = replace(voice.options, humor="none")
     async with run_app(voice, (40, 12)) as driver:
         for size in [(40, 12), (200, 60), (77, 18), (41, 40), (120, 12), (80, 24)]:
             await driver.pilot.resize_terminal(*size)

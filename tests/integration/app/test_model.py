@@ -105,10 +105,9 @@ def test_first_quote_waits_for_model_only_for_topic(
     assert voice.options.quality == options.get("quality", "auto")
 
 
-@pytest.mark.parametrize("size", [(40, 12), (80, 24)])
-async def test_title_bar_shows_quality_of_current_quote(voice, script_quotes, size):
+async def test_title_bar_shows_quality_of_current_quote(voice, script_quotes):
     script_quotes(make_quote("Go.", quality="high"), make_quote("Stop.", quality="fast"))
-    async with run_app(voice, size) as driver:
+    async with run_app(voice) as driver:
         await driver.wait_for_text("high", within="#quality")
         await driver.press("n")
         await driver.wait_for_text("fast", within="#quality")

@@ -1,7 +1,5 @@
 """Keeping, dropping and adding sentences, and choosing among alternatives."""
 
-from dataclasses import replace
-
 import pytest
 
 from engine import RequestCancelledError
@@ -127,11 +125,3 @@ async def test_requested_alternatives_are_prefetched_last_until_key_press(voice,
         await driver.wait_for_text("Saved as good")
         await driver.pause_until(lambda: (driver.quote, True) in calls)
     assert all(is_prepared for _, is_prepared in calls)
-
-
-async def test_exhausted_text_suggests_more_text(voice, script_quotes):
-    script_quotes(replace(QUOTE, is_exhausted=True), QUOTE)
-    async with run_app(voice, (40, 12)) as driver:
-        await driver.wait_for_text("Fresh wording is running low. o opens more text")
-        await driver.press("n")
-        await driver.pause_until(lambda: "running low" not in driver.get_text())

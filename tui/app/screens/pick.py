@@ -7,18 +7,18 @@ from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
+from textual.content import Content
 
-from engine import Quote, Rating
+from engine import Quote, Rating, VoiceError
 from tui.app import bindings, picking
 from tui.app.client import SessionClient
 from tui.app.debouncer import KeyDebouncer
-from tui.app.screens.session_screen import SessionScreen
+from tui.app.screens.generation_screen import GenerationScreen
 from tui.app.session_state import PAGE_SIZE, SessionState
-from tui.app.widgets.banner import SteeringBanner
+from tui.app.widgets.banner import format_exhaustion_tip
 from tui.app.widgets.key_bar import KeyBar
 from tui.app.widgets.pick_list import PickList
 from tui.app.widgets.rating_label import format_rating_label
-from tui.app.widgets.title_bar import TitleBar
 
 _KEEP_HINT = Binding(
     "1", "", "keep", key_display=f"1-{PAGE_SIZE}", tooltip="rate it good; again for neutral"
@@ -26,7 +26,7 @@ _KEEP_HINT = Binding(
 _BACK_HINT = replace(bindings.PICK, description="one at a time")
 
 
-class PickScreen(SessionScreen):
+class PickScreen(GenerationScreen):
     BINDINGS: ClassVar[list[BindingType]] = [*bindings.PICK_BINDINGS, bindings.BACK]
     HELP_SECTIONS = frozendict(Pick=(_KEEP_HINT, *bindings.PICK_BINDINGS[PAGE_SIZE:]))
 
@@ -40,8 +40,6 @@ class PickScreen(SessionScreen):
         self.client = client
         self._stop_picking = stop_picking
         self._debouncer = KeyDebouncer()
-        self._title_bar = TitleBar()
-        self._steering_banner = SteeringBanner()
         self._pick_list = PickList()
 
     def compose(self) -> ComposeResult:
@@ -62,8 +60,12 @@ class PickScreen(SessionScreen):
         self._title_bar.show_state(state)
         self._steering_banner.show_steering(state.options)
         self._pick_list.show_state(state)
-        if state.fill_error and not (previous and previous.fill_error):
+        if state.fill_error and not (previous and previous.fill_error is state.fill_error):
             self.status_line.show_error(state.fill_error, "No more quotes. ")
+
+    def _show_outcome(self, message: str | Content, generation_error: VoiceError | None) -> None:
+        # Filling the page meets the same error, and reports it.
+        self.status_line.show_message(message)
 
     def _get_paint_time(self) -> float:
         # Undo applies even if generation has left the page empty.
@@ -95,8 +97,11 @@ class PickScreen(SessionScreen):
 
     def action_next_page(self) -> None:
         def show_result(counts: tuple[int, int]) -> None:
+            message = Content(f"Kept {counts[0]}, skipped {counts[1]}. ")
+            if any(quote.is_exhausted for quote in quotes):
+                message += format_exhaustion_tip(self, self.client.state)
             if any(counts):
-                self.status_line.show_message(f"Kept {counts[0]}, skipped {counts[1]}.")
+                self.status_line.show_message(message)
 
         if quotes := self._accept_pick_key("next_page"):
             self.client.send(

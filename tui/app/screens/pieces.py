@@ -1,4 +1,4 @@
-"""The dialog that shows each piece of a quote within its source sentence."""
+"""The dialog that shows each piece of a quote within its source sentence, and its scores."""
 
 import re
 from dataclasses import replace
@@ -14,8 +14,23 @@ from textual.widgets import Static
 from engine import Piece, Quote, sanitize_text
 from tui.app import bindings
 from tui.app.screens.dialog import SCROLL_HINT, Dialog
+from tui.app.themes import MUTED
 
 PIECE_COLORS = ("$primary", "$secondary", "$success", "$accent")
+SCORE_LABELS = frozendict(
+    coherence="sense",
+    preference="fit with your ratings",
+    similarity="closeness to the subject",
+    topic="shared subject of the pieces",
+    join="smoothness of the join",
+    starter="favoured first word",
+    too_short="too short",
+    too_long="too long",
+    repeated_words="repeats recent words",
+    repeated_pairs="repeats recent phrases",
+    post_style="unlike the source's posts",
+)
+"""A column that is absent here is shown by its name."""
 SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
@@ -26,6 +41,7 @@ class PiecesScreen(Dialog[None]):
 
     def __init__(self, quote: Quote) -> None:
         super().__init__()
+        self._quote = quote
         self._pieces = list(enumerate(zip(quote.pieces, cycle(PIECE_COLORS)), 1))
 
     def compose_body(self) -> ComposeResult:
@@ -40,6 +56,25 @@ class PiecesScreen(Dialog[None]):
                     Static(_format_origin(piece, color), classes="origin"),
                     classes="piece",
                 )
+            if rows := _format_scores(self._quote):
+                yield Static(Content("\n").join(rows), classes="piece")
+
+
+def _format_scores(quote: Quote) -> list[Content]:
+    """Return the scorer's estimates, then the terms of the rank from the highest to the lowest."""
+    estimates = {"make sense": quote.coherence, "be posted": quote.humor}
+    rows = [
+        Content.assemble((f"{chance:6.0%}", "bold"), f" estimated chance to {outcome}")
+        for outcome, chance in estimates.items()
+        if chance is not None
+    ]
+    terms = sorted(((value, name) for name, value in quote.scores.items() if value), reverse=True)
+    if terms:
+        rows.append(Content.styled("Its rank is the sum of:", MUTED))
+    for value, name in terms:
+        color = "$success" if value > 0 else "$error"
+        rows.append(Content.assemble((f"{value:+6.2f}", color), f" {SCORE_LABELS.get(name, name)}"))
+    return rows
 
 
 def _format_numbered_piece(piece: Piece, number: int, color: str) -> Content:
@@ -53,7 +88,8 @@ def _format_numbered_piece(piece: Piece, number: int, color: str) -> Content:
 def _format_origin(piece: Piece, color: str) -> Content:
     text, origin = sanitize_text(piece.text), sanitize_text(piece.origin)
     highlight_style = f"bold {color}"
-    source = (f" ({sanitize_text(piece.source)})", "italic $foreground-muted")
+    role = "guest: " if piece.is_guest else ""
+    source = (f" ({role}{sanitize_text(piece.source)})", f"italic {MUTED}")
     # The first piece of a sentence may have been capitalized.
     if match := re.search(re.escape(text), origin, re.IGNORECASE):
         prefix, suffix = origin[: match.start()], origin[match.end() :]

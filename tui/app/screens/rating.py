@@ -18,14 +18,14 @@ from tui.app.exporter import GalleryResult
 from tui.app.model_installer import ModelInstaller
 from tui.app.opener import VoiceOpener
 from tui.app.options_form import format_fields
+from tui.app.screens.generation_screen import GenerationScreen
 from tui.app.screens.repair import RepairScreen
 from tui.app.session import RatingSession
 from tui.app.session_state import SessionState
-from tui.app.widgets.banner import ModelBanner, SteeringBanner, TipBanner
+from tui.app.widgets.banner import ModelBanner, TipBanner
 from tui.app.widgets.key_bar import KeyBar, format_binding
 from tui.app.widgets.rating_label import format_rating_label
 from tui.app.widgets.sidebar import Sidebar
-from tui.app.widgets.title_bar import TitleBar
 from tui.app.worker import VoiceWorker
 lazy from tui.app.browser.screen import BrowserScreen
 lazy from tui.app.screens.history import HistoryScreen
@@ -38,7 +38,7 @@ lazy from tui.app.screens.steer import SteerScreen
 _OPEN_OWN_TEXT = replace(bindings.OPEN, description="open your own text")
 
 
-class RatingScreen(RepairScreen):
+class RatingScreen(RepairScreen, GenerationScreen):
     HELP_SECTIONS = bindings.HELP_SECTIONS
     BINDINGS: ClassVar[list[BindingType]] = [
         binding for binding in bindings.RATING_SCREEN_BINDINGS if binding is not bindings.PALETTE
@@ -50,8 +50,6 @@ class RatingScreen(RepairScreen):
         self._opener = opener
         self._is_default_voice = opener.has_default_voice
         self._rating_debouncer = KeyDebouncer()
-        self._title_bar = TitleBar()
-        self._steering_banner = SteeringBanner()
         self._key_bar = KeyBar(pinned=(bindings.HELP,), id="action-keys")
         self._sidebar = Sidebar()
         self._tip_banner = TipBanner()
@@ -108,7 +106,9 @@ class RatingScreen(RepairScreen):
             return bindings.PICK, bindings.UNDO, bindings.ENDINGS
         if state.stats.queue_length:
             return bindings.PICK, bindings.LIBRARY, bindings.ENDINGS
-        return bindings.PICK, _OPEN_OWN_TEXT if self._is_default_voice else bindings.ENDINGS
+        if self._is_default_voice:
+            return _OPEN_OWN_TEXT, bindings.PICK
+        return bindings.PICK, bindings.ENDINGS
 
     def _show_outcome(self, message: str | Content, generation_error: VoiceError | None) -> None:
         if generation_error:

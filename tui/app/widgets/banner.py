@@ -1,9 +1,11 @@
 """Lines above the quote: the steering in force, and suggested actions."""
 
 from collections.abc import Mapping
+from typing import Any
 
 from textual.binding import Binding
 from textual.content import Content
+from textual.screen import Screen
 
 from engine import Options, VoiceError, sanitize_text
 from tui.app import bindings
@@ -12,6 +14,7 @@ from tui.app.session_state import SessionState
 from tui.app.widgets.key_bar import format_binding
 from tui.app.widgets.status_line import MessageLabel
 
+HUMOR_TIP_RATING_COUNTS = range(5)
 MASHUP_TIP_RATING_COUNTS = range(10, 15)
 
 
@@ -30,22 +33,37 @@ class Banner(MessageLabel):
         return format_binding(self.screen, binding, text)
 
 
-class TipBanner(Banner):
-    """Suggests more material when the text runs low, and a mashup after some ratings."""
+def describe_unsupported_humor(language: str) -> str:
+    return f"Humor needs English, and this text's language is “{language}”."
 
-    _tip = ("", "")
+
+def format_exhaustion_tip(screen: Screen[Any], state: SessionState, *hints: Content) -> Content:
+    """Suggest guests, if they are available and not in use, before `hints`."""
+    if state.supports_humor and state.options.humor_level != "strong":
+        hints = format_binding(screen, bindings.HUMOR, "adds guests at strong humor"), *hints
+    return Content.styled("Fresh wording is running low. ", "$warning") + Content("; ").join(hints)
+
+
+class TipBanner(Banner):
+    """Shows the most urgent suggestion. It takes no key, so rating continues meanwhile."""
 
     def show_tip(self, state: SessionState) -> None:
-        rating_count, warning, text = sum(state.stats.ratings.values()), "", ""
+        tip = self._select_tip(state)
+        if tip.plain != str(self.content):
+            self.show_message(tip)
+
+    def _select_tip(self, state: SessionState) -> Content:
         if state.quote and state.quote.is_exhausted:
-            warning = "Fresh wording is running low. "
-            text = "opens more text"
-        elif rating_count in MASHUP_TIP_RATING_COUNTS and len(state.stats.files) == 1:
-            text = "mixes two voices: try a mashup"
-        if (warning, text) != self._tip:
-            self._tip = (warning, text)
-            hint = self.format_hint(bindings.OPEN, text)
-            self.show_message(Content.styled(warning, "$warning") + hint if text else "")
+            hint = self.format_hint(bindings.OPEN, "opens more text")
+            return format_exhaustion_tip(self.screen, state, hint)
+        rating_count = sum(state.stats.ratings.values())
+        if rating_count in HUMOR_TIP_RATING_COUNTS and not state.has_humor_level:
+            if not state.supports_humor:
+                return Content(describe_unsupported_humor(state.language))
+            return self.format_hint(bindings.HUMOR, "adds humor: once mild, twice strong")
+        if rating_count in MASHUP_TIP_RATING_COUNTS and len(state.stats.files) == 1:
+            return self.format_hint(bindings.OPEN, "mixes two voices: try a mashup")
+        return Content()
 
 
 class SteeringBanner(Banner):

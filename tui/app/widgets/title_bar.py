@@ -1,4 +1,4 @@
-"""The voice's name, the quote's quality, and the count of good ratings if there is no sidebar."""
+"""The voice's name, the quality, the humor level and, with no sidebar, the good count."""
 
 from textual.app import ComposeResult
 from textual.containers import Horizontal
@@ -6,7 +6,9 @@ from textual.content import Content
 from textual.widgets import Static
 
 from engine import Rating, sanitize_text
+from tui.app import bindings
 from tui.app.session_state import SessionState
+from tui.app.widgets.key_bar import format_binding
 
 
 class TitleBar(Horizontal):
@@ -14,6 +16,8 @@ class TitleBar(Horizontal):
         super().__init__()
         self._voice_name = Static(id="voice-name")
         self._quality_label = Static(id="quality")
+        self._humor_label = Static(id="humor")
+        self._humor_label.auto_links = False
         self._good_count = Static(id="good-count")
 
     def compose(self) -> ComposeResult:
@@ -21,16 +25,20 @@ class TitleBar(Horizontal):
         yield self._voice_name
         yield self._good_count
         yield self._quality_label
+        yield self._humor_label
 
     def show_state(self, state: SessionState) -> None:
         quality = state.quote and state.quote.quality
         _update_label(self._voice_name, sanitize_text(state.voice_name))
         _update_label(self._good_count, f"{state.stats.ratings[Rating.GOOD]:,} good")
+        humor = f"humor: {state.options.humor_level}"
+        _update_label(self._humor_label, format_binding(self.screen, bindings.HUMOR, humor))
         if state.quote:
             _update_label(self._quality_label, f"{quality} quality" if quality else "")
 
 
-def _update_label(label: Static, text: str) -> None:
+def _update_label(label: Static, text: str | Content) -> None:
     """Skip the repaint if `text` is unchanged, and the layout pass if its length is."""
-    if text != (previous := str(label.content)):
-        label.update(Content(text), layout=label.display and len(text) != len(previous))
+    content = Content(text) if isinstance(text, str) else text
+    if content.plain != (previous := str(label.content)):
+        label.update(content, layout=label.display and len(content) != len(previous))
