@@ -44,10 +44,6 @@ def count_distinct_words(quotes):
     return len(set([word for quote in quotes for word in split_words(quote["text"])][:500]))
 
 
-def compute_mean_score(quotes):
-    return mean(map(get_score, quotes))
-
-
 def measure_rater(path, scores, unrated, options, seed):
     """Return the liked share of unrated, early and late quotes, then variety and score."""
     predicates = [build_predicate(score, unrated) for score in scores]
@@ -58,8 +54,7 @@ def measure_rater(path, scores, unrated, options, seed):
         mean(labels[EARLY_WINDOW]),
         mean(labels[LATE_WINDOW]),
         count_distinct_words(quotes[LATE_WINDOW]) / base_variety,
-        compute_mean_score(quotes[LATE_WINDOW])
-        - compute_mean_score(unrated[:RATING_COUNT][LATE_WINDOW]),
+        mean(map(get_score, quotes[LATE_WINDOW])),
     )
 
 

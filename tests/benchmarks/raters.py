@@ -148,7 +148,7 @@ def build_predicate(score, quotes):
 
 def build_guest_preferences(quotes, rng):
     """Return raters of guest splices, in the format of `build_preferences`."""
-    guests = list(list_guests())
+    guests = [guest.name for guest in list_guests()]
     liked = rng.sample(guests, 3)
 
     def has_guest(quote, names):
