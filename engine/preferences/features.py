@@ -43,7 +43,7 @@ class DesignMatrix:
         self.guests = sorted(set().union(*guests))
         self.guest_columns = slice(EMBEDDING.stop, EMBEDDING.stop + len(self.guests))
         self.word_columns = slice(self.guest_columns.stop, None)
-        self.values = values = self._compute_text_values(quotes)
+        self.values = values = self._compute_text_values(quotes, parameters)
         for row, quote, names in zip(values, quotes, guests, strict=True):
             row[COHERENCE] = np.nan if quote.coherence is None else quote.coherence
             row[GUEST_OPENS] = quote.pieces[0].is_guest if names else np.nan
@@ -60,12 +60,15 @@ class DesignMatrix:
         self.matrix[:, INTERCEPT] = 1
         self.spike_variances, self.slab_odds = self._build_prior(parameters)
 
-    def _compute_text_values(self, quotes: Sequence[Quote]) -> Array:
+    def _compute_text_values(self, quotes: Sequence[Quote], parameters: Parameters) -> Array:
         forms, tokens, rows = encode_texts([quote.text for quote in quotes], self.language)
-        word_ids = np.flatnonzero(forms.lengths)
-        self.symbols, first_indices = np.unique(forms.symbols[word_ids], return_index=True)
-        self.words = [forms.words[form_id] for form_id in word_ids[first_indices].tolist()]
         form_counts = _count_pairs(rows, tokens, len(quotes), len(forms.words))
+        symbols, form_ids, columns = np.unique(forms.symbols, True, True)
+        word_values = _count_pairs(rows, columns[tokens], len(quotes), len(symbols))
+        is_kept = np.count_nonzero(word_values, 0) >= parameters.min_word_examples
+        is_kept &= forms.lengths[form_ids] > 0
+        self.symbols = symbols[is_kept]
+        self.words = [forms.words[form_id] for form_id in form_ids[is_kept].tolist()]
 
         values = np.zeros((len(quotes), self.word_columns.start + len(self.words)), np.float32)
         values[:, COUNTS] = counts = form_counts @ forms.attributes.astype(np.float32)
@@ -78,10 +81,7 @@ class DesignMatrix:
         values[:, RARITY] = form_counts @ norms / word_counts
         text_norms = np.sqrt(form_counts @ norms**2 + EPSILON)
         values[:, EMBEDDING] = form_counts @ (codes * scales[:, None]) / text_norms[:, None]
-        is_word = forms.lengths[tokens] > 0
-        columns = self.symbols.searchsorted(forms.symbols)[tokens[is_word]]
-        word_values = _count_pairs(rows[is_word], columns, len(quotes), len(self.words))
-        values[:, self.word_columns] = word_values
+        values[:, self.word_columns] = word_values[:, is_kept]
         return values
 
     def _compute_scales(self, parameters: Parameters) -> Array:

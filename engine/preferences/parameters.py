@@ -43,6 +43,9 @@ class Parameters:
     word_odds: float = 0.004
     """The same for a word, for each example that has it, up to `broad_odds` / 2."""
 
+    min_word_examples: int = 2
+    """A word in fewer has no column. That halves the fit, and rewards no phrase for one rating."""
+
     broad_scale: float = 3
     """For coherence, log length and frequencies. Scales give large effects equal weights."""
     count_scale: float = 1.5

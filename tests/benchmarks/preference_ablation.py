@@ -36,11 +36,12 @@ SAMPLE_SIZE, REFIT_INTERVAL, TARGET_CHARS = 400, 10, 90
 REPETITION_WEIGHT, REPETITION_DECAY = -6, 0.98
 VARIANTS = {
     "all mechanisms": {},
+    "no coherence prior": {"coherence_mean": 0},
     "no slab": {"broad_odds": 0, "narrow_odds": 0, "spike_variance": 0.2},
     "no slab for words": {"word_odds": 0},
+    "no minimum count for words": {"min_word_examples": 1},
     "no concepts": {"concept_scale": 0},
     "no embedding": {"embedding_variance": 1e-6},
-    "no coherence prior": {"coherence_mean": 0},
     "no label noise": {"label_noise": 1e-3},
     "no change point": {"change_z_score": np.inf},
     "no length factor": {"length_gain": 0},
@@ -157,7 +158,8 @@ def compare_variants(pools, run_count, variants):
         cells = [format_difference(rows[:, column], baseline[:, column]) for column in (0, 1)]
         cells += [f"{x:.2f}" for x in (worst, *rows[:, 2:4].mean(0), np.mean(rows[:, 4] > 0))]
         cells += [f"{controls[::2, 3].mean():.2f}, {np.mean(controls[::2, 4] > 0):.2f}"]
-        print("", variant, *cells, f"{controls[1::2, 3].mean():.2f}", "", sep=" | ", flush=True)
+        cells += [f"{controls[1::2, 3].mean():.2f}"]
+        print("|", " | ".join([variant, *cells]), "|", flush=True)
 
 
 def main():

@@ -102,7 +102,9 @@ def _repeat_seeds(seeds: Array, size: int) -> Array:
 def _join_seeds(search: JoinSearch, context: Context, rng: Random, count: int) -> list[Joins]:
     """Start from random prefixes, or from the prefixes and suffixes that rank highest."""
     request = context.request
-    if not (request.preferences or request.subject):
+    # Bulk output would use up the preferred seeds, and the filters would reject their splices.
+    is_fast_bulk = request.is_bulk and not context.language_model
+    if not request.subject and (is_fast_bulk or not request.preferences):
         starts = request.starts.sample(rng, count)
         return search.join_prefixes(starts, starts)
     corpus, pool_size = request.starts.corpus, context.parameters.seed_pool_ratio * count
