@@ -111,11 +111,10 @@ def score_preference(batch: Batch, context: Context) -> Scores:
     if not request.preferences or request.subject:
         return {}
     scorer, others = request.preferences, request.other_sentences
-    coherence = batch.scores.get("coherence")
     if batch.spans:
-        return {"preference": scorer.score_spans(batch.spans, len(batch), others, coherence)}
+        return {"preference": scorer.score_spans(batch.spans, len(batch), others, batch.scores)}
     texts = [each.text for each in batch.candidates]
-    return {"preference": scorer.score_texts(texts, others, coherence)}
+    return {"preference": scorer.score_texts(texts, others, batch.scores)}
 
 
 def rank_spans(spans: Spans, context: Context) -> Array:

@@ -19,9 +19,10 @@ from engine.text.languages import PERSONS, load_lexicon
 from engine.text.normalization import split_normalized_words
 
 _MAX_NAMES, _MIN_ENDING_SHARE = 5, 0.8
-_COHERENCE_NAME = "making sense"
+_HUMOR_NAME, _COHERENCE_NAME = "the likeliest jokes", "making sense"
 _FIXED_NAMES = (
-    *("", _COHERENCE_NAME, "long sentences", "long words", "rare words", "the guest opening"),
+    *("", _HUMOR_NAME, _COHERENCE_NAME, "long sentences", "long words", "rare words"),
+    "the guest opening",
     *ATTRIBUTE_NAMES * 2,
     *CONCEPT_NAMES,
     *[""] * DIMENSIONS,
@@ -38,10 +39,11 @@ def explain_preferences(
     """Return the names of the likes and of the dislikes, the best supported first."""
     guests = map(_format_guest, design.guests)
     names = [_ALIASES.get(name, name) for name in (*_FIXED_NAMES, *guests, *design.words)]
-    signs = {names[column]: sign for column, sign in _select_columns(design, parameters)}
-    # The matches of any narrow preference are less coherent, which is no liking for nonsense.
-    if signs.get(_COHERENCE_NAME) is False:
-        del signs[_COHERENCE_NAME]
+    # As in the model, a score cannot be disliked.
+    selected = _select_columns(design, parameters)
+    signs = {
+        names[column]: sign for column, sign in selected if sign or column > features.COHERENCE
+    }
     for name, count in _count_statements(examples, design.language).items():
         if abs(count) >= parameters.min_name_count:
             signs.setdefault(name, count > 0)

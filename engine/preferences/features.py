@@ -14,7 +14,8 @@ from engine.preferences.parameters import Parameters
 from engine.scoring.word_vectors import DIMENSIONS
 from engine.storage.entry import COHERENCE_REASONS
 
-INTERCEPT, COHERENCE, SENTENCE_LENGTH, WORD_LENGTH, RARITY, GUEST_OPENS = range(6)
+INTERCEPT, HUMOR, COHERENCE, SENTENCE_LENGTH, WORD_LENGTH, RARITY, GUEST_OPENS = range(7)
+SCORES = slice(HUMOR, COHERENCE + 1)
 FREQUENCIES = slice(GUEST_OPENS + 1, GUEST_OPENS + 1 + len(ATTRIBUTE_NAMES))
 COUNTS = slice(FREQUENCIES.stop, FREQUENCIES.stop + len(ATTRIBUTE_NAMES))
 CONCEPTS = slice(COUNTS.stop, COUNTS.stop + len(CONCEPT_NAMES))
@@ -45,7 +46,7 @@ class DesignMatrix:
         self.word_columns = slice(self.guest_columns.stop, None)
         self.values = values = self._compute_text_values(quotes, parameters)
         for row, quote, names in zip(values, quotes, guests, strict=True):
-            row[COHERENCE] = np.nan if quote.coherence is None else quote.coherence
+            row[SCORES] = np.array([quote.humor, quote.coherence], float)
             row[GUEST_OPENS] = quote.pieces[0].is_guest if names else np.nan
             row[self.guest_columns] = [name in names for name in self.guests]
 
@@ -88,7 +89,7 @@ class DesignMatrix:
         """The standard deviation of a count grows with the square root of its mean."""
         scales = np.full_like(self.means, parameters.count_scale)
         scales[INTERCEPT] = scales[EMBEDDING] = 1
-        scales[COHERENCE] = scales[SENTENCE_LENGTH] = scales[FREQUENCIES] = parameters.broad_scale
+        scales[SCORES] = scales[SENTENCE_LENGTH] = scales[FREQUENCIES] = parameters.broad_scale
         scales[CONCEPTS] = scales[self.guest_columns] = parameters.concept_scale
         scales[FREQUENCIES] /= np.sqrt(self.means[FREQUENCIES] + _MIN_FREQUENCY)
         scales[COUNTS] /= np.sqrt(self.means[COUNTS] + 1)
@@ -98,7 +99,7 @@ class DesignMatrix:
     def _build_prior(self, parameters: Parameters) -> tuple[Array, Array]:
         variances = np.full_like(self.means, parameters.spike_variance)
         variances[INTERCEPT] = parameters.intercept_variance
-        variances[COHERENCE] = parameters.coherence_variance
+        variances[SCORES] = parameters.score_variance
         variances[EMBEDDING] = parameters.embedding_variance
         odds = np.full_like(self.means, parameters.narrow_odds)
         odds[: FREQUENCIES.start] = odds[self.guest_columns] = parameters.broad_odds

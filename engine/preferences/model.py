@@ -11,12 +11,12 @@ from engine.preferences import features
 from engine.preferences.examples import Example
 from engine.preferences.parameters import PARAMETERS, Parameters, Range
 from engine.preferences.regression import compute_correlations, fit_posterior
-from engine.preferences.scorer import PreferenceScorer
+from engine.preferences.scorer import SCORE_COLUMNS, PreferenceScorer
 lazy from engine.preferences.explanation import explain_preferences
 
 
 class PreferenceModel:
-    """One regression over a quote's coherence, style, subject, guest and words."""
+    """One regression over a quote's scores, style, subject, guest and words."""
 
     def __init__(
         self, examples: Sequence[Example], language: str, parameters: Parameters = PARAMETERS
@@ -36,8 +36,8 @@ class PreferenceModel:
         means = self._posterior.calibration * self._posterior.means
         weights = strength * means * design.scales
         weights[features.INTERCEPT] = means[features.INTERCEPT]
-        # The matches of any narrow preference are less coherent, which is no liking for nonsense.
-        weights[features.COHERENCE] = max(weights[features.COHERENCE], 0)
+        # The matches of any narrow preference have lower scores, which is no liking for those.
+        weights[features.SCORES] = np.maximum(weights[features.SCORES], 0)
         weights[features.RARITY] += parameters.dull_gain * self._dull_share
         length_factor = self._compute_length_factor(strength * means)
         is_active = bool(strength or self._dull_share)
@@ -53,8 +53,9 @@ class PreferenceModel:
     def score_quote(self, quote: Quote) -> float:
         """Return the `preference` score of `quote`, without the term for its guest."""
         text, *others = quote.sentences or ("",)
-        coherence = np.clip(quote.coherence or 1 / 2, features.EPSILON, 1 - features.EPSILON)
-        return self.scorer.score_texts([text], others, np.log(coherence / (1 - coherence))).item()
+        known = {name: p for name in SCORE_COLUMNS if (p := getattr(quote, name))}
+        scores = {name: np.log(p / (1 - p + features.EPSILON)) for name, p in known.items()}
+        return self.scorer.score_texts([text], others, scores).item()
 
     def _compute_strength(self) -> float:
         """Return the factor in [0, 1] for the weights. It is 0 for ratings without a pattern."""

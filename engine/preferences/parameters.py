@@ -32,12 +32,12 @@ class Parameters:
     spike_variance: float = 0.025
     """The prior variance of a small weight, in the square of that unit."""
     intercept_variance: float = 4
-    coherence_mean: float = 1
-    """The prior mean of its weight: users are assumed to want quotes that make sense."""
-    coherence_variance: float = 0.2
+    score_mean: float = 1
+    """The prior mean of the weights of humor and coherence: users mostly agree with the scorers."""
+    score_variance: float = 0.2
     embedding_variance: float = 3
     broad_odds: float = 0.04
-    """The prior odds of a large weight for coherence, a length, a guest or the opening side."""
+    """The prior odds of a large weight for a score, a length, a guest or the opening side."""
     narrow_odds: float = 0.01
     """The same for a token attribute or a concept."""
     word_odds: float = 0.004
@@ -47,7 +47,7 @@ class Parameters:
     """A word in fewer has no column. That halves the fit, and rewards no phrase for one rating."""
 
     broad_scale: float = 3
-    """For coherence, log length and frequencies. Scales give large effects equal weights."""
+    """For scores, log length and frequencies. Scales give large effects equal weights."""
     count_scale: float = 1.5
     """For counts, and for word length in characters."""
     concept_scale: float = 2

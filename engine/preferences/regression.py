@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.common.arrays import Array
-from engine.preferences.features import COHERENCE, EPSILON, DesignMatrix
+from engine.preferences.features import EPSILON, SCORES, DesignMatrix
 from engine.preferences.parameters import Parameters
 
 _DAMPING, _MAX_SITE_VARIANCE, _MAX_CURVATURE_SHARE = 0.7, 6, 0.9
@@ -39,7 +39,7 @@ def fit_posterior(design: DesignMatrix, parameters: Parameters) -> Posterior:
     site_variances = design.spike_variances + design.slab_odds * slab_moment
     # Each example's site is a noisy observation of its log odds.
     targets, noises = np.where(design.is_good, 2.0, -2.0), 8 / design.sample_weights
-    offsets = parameters.coherence_mean * matrix[:, COHERENCE]
+    offsets = parameters.score_mean * matrix[:, SCORES].sum(axis=1)
     for _ in range(parameters.iteration_count):
         scaled = matrix * np.sqrt(site_variances)
         inverse = np.linalg.inv(scaled @ scaled.T + np.diag(noises))
@@ -68,8 +68,8 @@ def fit_posterior(design: DesignMatrix, parameters: Parameters) -> Posterior:
         new_means = means + new_variances * (means * precisions - shifts)
         site_means += _DAMPING * (new_means - site_means)
         site_variances += _DAMPING * (new_variances - site_variances)
-    means[COHERENCE] += parameters.coherence_mean
-    return Posterior(means, slab_probabilities, float(slopes.mean()), slopes * log_odds)
+    means[SCORES] += parameters.score_mean
+    return Posterior(means, slab_probabilities, float(slopes.mean()), log_odds + offsets)
 
 
 def _apply_prior(

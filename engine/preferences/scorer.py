@@ -4,7 +4,7 @@ The log odds of a text are a function of a few sums over its tokens, its totals.
 text's parts add up to its own, so a splice is scored without building its text.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -17,6 +17,9 @@ from engine.preferences.attributes import IS_WORD
 from engine.preferences.encoding import FormTable, encode_corpus, encode_texts
 from engine.preferences.regression import compute_sigmoid
 
+type Scores = Mapping[str, Array]
+
+SCORE_COLUMNS = frozendict(humor=features.HUMOR, coherence=features.COHERENCE)
 _WORD_COUNT, _PER_WORD_TERMS, _ADDITIVE_TERMS, _PRODUCTS, _SQUARED_NORMS = _TOTALS = range(5)
 
 
@@ -37,9 +40,9 @@ class PreferenceScorer:
         groups: Sequence[Spans],
         row_count: int,
         other_sentences: Sequence[str],
-        coherence: Array | None = None,
+        scores: Scores = frozendict(),
     ) -> Array:
-        """Score each row as one quote with `other_sentences`. `coherence` is in log odds."""
+        """Score each row as one quote with `other_sentences`. `scores` are in log odds."""
         totals = np.zeros((len(_TOTALS), row_count))
         for corpus, starts, stops, rows in groups:
             if corpus not in self._form_totals:
@@ -53,12 +56,12 @@ class PreferenceScorer:
                 terms = self._get_guest_weights(corpus)[corpus.find_file_indices(sentences)]
                 terms += self.guest_opener_weight * (starts == corpus.starts[sentences])
                 totals[_ADDITIVE_TERMS] += np.bincount(rows, terms, row_count)
-        return self._score_totals(totals, other_sentences, coherence)
+        return self._score_totals(totals, other_sentences, scores)
 
     def score_texts(
-        self, texts: Sequence[str], other_sentences: Sequence[str], coherence: Array | None = None
+        self, texts: Sequence[str], other_sentences: Sequence[str], scores: Scores = frozendict()
     ) -> Array:
-        return self._score_totals(self._sum_texts(texts), other_sentences, coherence)
+        return self._score_totals(self._sum_texts(texts), other_sentences, scores)
 
     @property
     def guest_opener_weight(self) -> float:
@@ -79,7 +82,7 @@ class PreferenceScorer:
         forms, tokens, rows = encode_texts(texts, self.design.language)
         return _sum_tokens(self._tabulate_totals(forms), tokens, rows, len(texts))
 
-    def _score_totals(self, totals: Array, others: Sequence[str], coherence: Array | None) -> Array:
+    def _score_totals(self, totals: Array, others: Sequence[str], scores: Scores) -> Array:
         """Return a score that is 0 for a quote as good as the average example."""
         if others:
             totals = totals + self._sum_texts([" ".join(others)])
@@ -90,14 +93,15 @@ class PreferenceScorer:
             + totals[_PER_WORD_TERMS] / word_counts
             + totals[_ADDITIVE_TERMS]
             + totals[_PRODUCTS] / np.sqrt(totals[_SQUARED_NORMS] + features.EPSILON)
-            + weights[features.COHERENCE]
-            * (means[features.COHERENCE] if coherence is None else compute_sigmoid(coherence))
             - weights @ means
         )
+        for name, column in SCORE_COLUMNS.items():
+            values = compute_sigmoid(scores[name]) if name in scores else means[column]
+            log_odds += weights[column] * values
         intercept = weights[features.INTERCEPT]
         probabilities = compute_sigmoid(np.append(intercept, intercept + log_odds))
-        scores = np.log(probabilities + self.probability_offset)
-        return scores[1:] - scores[0]
+        logarithms = np.log(probabilities + self.probability_offset)
+        return logarithms[1:] - logarithms[0]
 
     def _tabulate_totals(self, forms: FormTable) -> Array:
         """Return a column of totals for each of `forms`."""

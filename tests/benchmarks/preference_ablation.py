@@ -36,7 +36,7 @@ SAMPLE_SIZE, REFIT_INTERVAL, TARGET_CHARS = 400, 10, 90
 REPETITION_WEIGHT, REPETITION_DECAY = -6, 0.98
 VARIANTS = {
     "all mechanisms": {},
-    "no coherence prior": {"coherence_mean": 0},
+    "no prior for scores": {"score_mean": 0},
     "no slab": {"broad_odds": 0, "narrow_odds": 0, "spike_variance": 0.2},
     "no slab for words": {"word_odds": 0},
     "no minimum count for words": {"min_word_examples": 1},
@@ -108,7 +108,7 @@ class Pool:
         }
         if scorer and scorer.is_active:
             spans = [Spans.from_ranges(self.corpus, starts, stops)]
-            scores["preference"] = scorer.score_spans(spans, len(indices), (), scores["coherence"])
+            scores["preference"] = scorer.score_spans(spans, len(indices), (), scores)
         repetition = self.corpus.sum_over_spans(recency, starts, stops) / (stops - starts)
         ranks = sum_terms(compute_terms(scores, parameters, False), len(indices))
         return ranks + REPETITION_WEIGHT * repetition
