@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import chain, repeat
+from random import Random
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -13,6 +14,7 @@ from engine.generation.batch import Scores
 from engine.generation.candidates import Span
 from engine.generation.freshness import iter_ngrams
 from engine.generation.parameters import Parameters
+from engine.generation.sampling import sample_uniform
 
 OVERLAP_WORDS, _ENDING_WORDS = 8, 3
 _SOURCE_SENTENCES_PER_COOLDOWN = 4
@@ -42,6 +44,19 @@ class Novelty:
         self._uncounted: list[Sequence[int]] = []
         self._sentence_uses = WeakKeyDictionary[Corpus, Array]()
         """By sentence, the `_clock` of the latest use of a long prefix, a long suffix, any part."""
+        self._guest_orders = WeakKeyDictionary[Corpus, Array]()
+
+    def list_guest_sentences(self, guest: Corpus, rng: Random) -> Array:
+        """Return the sentences that may end a joke now: a window that moves through a shuffle.
+
+        Offered all of a guest at once, every voice would open with the same few punchlines.
+        """
+        if (order := self._guest_orders.get(guest)) is None:
+            # Two voices must get different orders from the same seed.
+            own_rng = Random(rng.random() + sum(corpus.word_count for corpus in self._sources))
+            order = self._guest_orders[guest] = sample_uniform(own_rng, len(guest.starts)).argsort()
+        start = self._clock * self._parameters.guest_window_step
+        return order.take(start + np.arange(self._parameters.guest_window), mode="wrap")
 
     @property
     def is_blank(self) -> bool:

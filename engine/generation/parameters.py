@@ -17,7 +17,7 @@ class SearchSize:
 
 _WEIGHTS = frozendict(
     coherence=1.0,
-    too_short=-4.0,
+    too_short=-2.5,
     too_long=-2.0,
     repeated_pairs=-0.15,
     repeated_words=-0.2,
@@ -52,6 +52,10 @@ class Parameters:
     """The scale of the noise in the final ranks at `fragment` 2. It falls as 1 / (length - 1)."""
     voice_opener_share: float = 0.8
     """The share of guest splices that the voice opens. Those are labelled postable more often."""
+
+    guest_window: int = 200
+    guest_window_step: int = 12
+    """The guest sentences that may end the next joke, and how many each quote replaces."""
 
     search: SearchSize = SearchSize(320, 700)
     model_search: SearchSize = SearchSize(600, 3500, max_uses=3)

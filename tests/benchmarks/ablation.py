@@ -44,7 +44,12 @@ MODEL_ABLATIONS = {
     "further blocks": "max_blocks=2",
     "the limit on shared sentences": "model_search=(600,3500,1000)",
 }
-HUMOR_ABLATIONS = {"humor": "humor=0", "grammar": "grammar=0", "coherence": "coherence=0"}
+HUMOR_ABLATIONS = {
+    "humor": "humor=0",
+    "grammar": "grammar=0",
+    "coherence": "coherence=0",
+    "the guest window": "guest_window=600,guest_window_step=600",
+}
 
 
 def build_parameters(assignments):

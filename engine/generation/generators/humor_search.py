@@ -32,9 +32,10 @@ class HumorSearch(JoinSearch):
     @override
     def join_prefixes(self, starts: Array, kept_stops: Array) -> list[Joins]:
         corpus = self.request.suffix_corpus
-        # With the same seed, two voices must not draw the same sentences of a guest.
-        donors = sample_indices(self._rng, len(corpus.starts), self._partner_count)
-        donors = (donors + self.request.starts.corpus.word_count) % len(corpus.starts)
+        if corpus.is_guest and not self.request.is_steered:
+            donors = self._context.novelty.list_guest_sentences(corpus, self._rng)
+        else:
+            donors = sample_indices(self._rng, len(corpus.starts), self._partner_count)
         return self._join_ranges(starts, kept_stops, corpus.stops[donors] - 1)
 
     @override

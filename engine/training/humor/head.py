@@ -60,7 +60,7 @@ def train_head(samples: Sequence[HumorSample], states: Sequence[Tensor]) -> Humo
     def compute_loss(rows: Tensor) -> Tensor:
         outputs = model([states[row] for row in rows.tolist()])
         other_loss = functional.binary_cross_entropy_with_logits(outputs[:, 1:], targets[rows])
-        return loss(outputs[:, 0], rows) + 2 * other_loss
+        return loss(outputs[:, 0], rows) + 4 * other_loss
 
     batches = sample_batches(len(samples), _EPOCHS, 128)
     minimize_loss([model, loss], batches, compute_loss, _LEARNING_RATE, _WEIGHT_DECAY)
