@@ -34,7 +34,7 @@ class CandidateCache:
             (constraints.min_chars, constraints.max_chars),
         )
         # Reinserting keeps the least recently used entry first.
-        self._entries[key] = self._entries.pop(key, None) or CacheEntry()
+        self._entries[key] = self._entries.pop(key, CacheEntry())
         if len(self._entries) > _MAX_ENTRIES:
             del self._entries[next(iter(self._entries))]
         return self._entries[key]

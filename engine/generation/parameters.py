@@ -44,7 +44,7 @@ class Parameters:
     """The cosine from which a sentence is clearly on the requested subject."""
     max_length_ratio: float = 1.3
     """A sentence up to this many times the target length is not too long."""
-    max_offense: float = -1.5
+    max_offense: float = -3.5
     """The log odds of being offensive above which a joke is dropped. Fitted on the labels."""
     min_sequel_coherence: float = 1.4
     """The log odds that an optional second sentence needs."""

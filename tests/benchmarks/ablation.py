@@ -16,6 +16,7 @@ from ast import literal_eval
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
+from random import Random
 from statistics import mean, median, stdev
 from unittest.mock import patch
 
@@ -27,6 +28,8 @@ from engine.generation.quote_generator import QuoteGenerator
 from engine.scoring.humor_head import HUMOR_HEAD_PATH
 from engine.scoring.language_model import LanguageModelScorer
 from tests.benchmarks.harness import isolate_home
+from tests.benchmarks.learning import UNRATED_COUNT, measure_rater
+from tests.benchmarks.raters import build_preferences
 from tests.support.evaluator import split_words
 
 CACHE_DIRECTORY = Path(".ablation_cache").absolute()
@@ -35,6 +38,8 @@ ABLATIONS = {
     "length": "too_short=0,too_long=0",
     "repeated pairs": "repeated_pairs=0",
     "repeated words": "repeated_words=0",
+    "preference": "preference=0",
+    "preferred seeds": "seed_pool_ratio=1",
     "the coherence floor's curve": "sufficient_log_odds=50",
     "the packaged scorer's width": "search=(320,100),model_search=(600,500,3)",
     "the search's width": "search=(80,700),model_search=(150,3500,3)",
@@ -117,7 +122,21 @@ def measure_run(path, seed, arguments, judge, requested):
         "characters": median(map(len, texts)),
         "ms a quote, without the model": 1000 * seconds / len(texts),
         **({"scored a quote": scored_count / len(texts)} if scored_count else {}),
+        **(
+            {"simulated raters": measure_raters(path, options, arguments.raters)}
+            if arguments.raters
+            else {}
+        ),
     }
+
+
+def measure_raters(path, options, pattern):
+    """Return the mean liked share of late quotes for the raters whose names match `pattern`."""
+    with Voice.open(path, options=options) as voice:
+        unrated = [quote.as_json() for quote in voice.generate_quotes(UNRATED_COUNT)]
+    raters = build_preferences(unrated, Random(options.seed))
+    names = filter(re.compile(pattern).search, raters)
+    return mean(measure_rater(path, raters[n], unrated, options, options.seed)[2] for n in names)
 
 
 def format_cell(values, baseline):
@@ -138,6 +157,7 @@ def main():
     parser.add_argument("--count", type=int, default=32)
     parser.add_argument("--quality", default="fast")
     parser.add_argument("--humor")
+    parser.add_argument("--raters", help="also run the simulated raters whose names match")
     parser.add_argument("--only", default="", help="only the mechanisms whose names match")
     parser.add_argument("--try", dest="trials", nargs="*", default=[], help="further variants")
     arguments = parser.parse_args()
@@ -146,12 +166,11 @@ def main():
     variants = {"nothing": ""} | {
         k: v for k, v in ablations.items() if re.search(arguments.only, k)
     }
-    # Bulk output would otherwise begin in the middle of a run.
-    common, baseline = f",interactive_count={arguments.count}", None
+    baseline = None
     with isolate_home(keep_model=True), cache_model_scores() as requested:
         judge = LanguageModelScorer(get_model_status().directory)
         for name, assignments in (variants | {each: each for each in arguments.trials}).items():
-            with patch.object(QuoteGenerator, "parameters", build_parameters(assignments + common)):
+            with patch.object(QuoteGenerator, "parameters", build_parameters(assignments)):
                 runs = [
                     measure_run(path, seed, arguments, judge, requested)
                     for path in arguments.texts
