@@ -1,6 +1,7 @@
 """The tunable numbers of the preference model.
 
-Unless one is marked as a convention, it was chosen by `tests.benchmarks.preference_ablation`.
+They are set by hand against simulated raters, except where marked as a convention.
+`tests.benchmarks.preference_ablation` measures each mechanism.
 """
 
 from dataclasses import dataclass
@@ -16,7 +17,7 @@ class Parameters:
     max_examples: int = 100
     """Of each label. A convention, likewise."""
     choice_weight: float = 0.5
-    """In ratings: a quote that was skipped, or rejected as an alternative."""
+    """In ratings: a quote that was skipped, or rejected as an alternative. A convention."""
     change_z_score: float = 4
     """The significance from which a fall in the good share is a change of preference."""
     window: int = 30
@@ -65,7 +66,7 @@ class Parameters:
     """The log of the length factor, for each unit of slope of the log odds in log length."""
     length_factors: Range = (0.4, 1.3)
     dull_gain: float = 8
-    """Log odds for each unit of mean word rarity, if all recent ratings are "dull"."""
+    """Log odds per unit of mean word rarity, if all recent ratings are "dull". A convention."""
 
     min_name_log_odds: float = 4
     """The evidence, prior odds included, that names a like. Random keys do not reach it."""

@@ -5,7 +5,7 @@ from statistics import mean
 
 import pytest
 
-from engine import Options, Voice
+from engine import Options, Piece, Voice
 from tests.support.processes import make_voice_directory, run_command, run_json_command
 from tests.support.ratings import (
     contains_word,
@@ -138,3 +138,16 @@ def test_good_share_is_in_chronological_order(voice):
     trend = voice.stats().good_share
     assert trend == sorted(trend)
     assert (trend[0], mean(trend), trend[-1]) == (0, 0.5, 1)
+
+
+def test_liked_guest_and_opening_side_are_drawn_more_often_after_reopening(voice, reopen):
+    for index, guest in enumerate(["saga", "detective", "recipe-book"] * 12):
+        pieces = [Piece("We need", "input"), Piece(f" the {index} reports.", "input")]
+        pieces[index % 2] = replace(pieces[index % 2], source=guest, is_guest=True)
+        quote = replace(make_quote(f"We need the {index} reports."), pieces=tuple(pieces))
+        voice.rate(quote, "good" if guest == "saga" and index % 2 == 0 else "bad")
+
+    def is_liked(quote):
+        return quote.pieces[0].source == "saga"
+
+    assert measure_share(reopen(), is_liked, 12, humor="strong") >= 0.4  # 0.01 without ratings
