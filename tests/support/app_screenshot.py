@@ -19,8 +19,8 @@ RATING_COUNT = 40
 
 def store_ratings(voice):
     for _ in range(RATING_COUNT):
-        quote = voice.quote()
-        voice.rate(quote, "good" if "?" in quote.text or len(quote.text) < 110 else "bad")
+        quote = voice.quote(quality="fast")
+        voice.rate(quote, "good" if quote.pieces[-1].is_guest else "bad")
 
 
 async def save_screenshot(directory):
