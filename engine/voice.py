@@ -330,7 +330,7 @@ class Voice(VoiceLibrary):
             queue_length=sum(entry.is_queued for entry in state.good),
             unused_share=self._generator.compute_unused_share(state),
             summary=suggest_humor(state.entries, self._options.humor_level)
-            or ("" if likes or dislikes else summarize_ratings(state.entries)),
+            or ("" if likes or dislikes else summarize_ratings(state.entries, bool(state.choices))),
         )
 
     def uses_file(self, path: Path) -> bool:

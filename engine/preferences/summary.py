@@ -23,7 +23,7 @@ def suggest_humor(entries: Sequence[Entry], humor_level: str) -> str:
     return f"The last {_DULL_RUN} bad quotes were dull. Try the humor level mild."
 
 
-def summarize_ratings(entries: Sequence[Entry]) -> str:
+def summarize_ratings(entries: Sequence[Entry], has_choices: bool = False) -> str:
     """Return one or two short sentences that hold only counts of `entries`, and no inference."""
     recent = entries[-_RECENT_COUNT:]
     counts = Counter(entry.rating for entry in recent)
@@ -34,6 +34,8 @@ def summarize_ratings(entries: Sequence[Entry]) -> str:
             return f"{count} of the last {counts[Rating.BAD]} bad quotes {predicate}"
     labels = Rating.GOOD, Rating.BAD
     if missing := [label for label in labels if not any(e.rating is label for e in entries)]:
+        if has_choices:
+            return "No subject or style stands out in your choices yet."
         return f"Nothing yet. It needs {' and '.join(missing)} ratings to compare."
     return (
         f"{counts[Rating.GOOD]} of the last {len(recent)} good. No subject or style stands out yet."

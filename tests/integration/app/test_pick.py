@@ -117,6 +117,15 @@ async def test_main_screen_continues_with_unkept_quotes(voice, recorded_choices,
     assert recorded_choices == []
 
 
+async def test_sidebar_does_not_ask_for_bad_ratings_after_picking(voice):
+    async with run_app(voice) as driver:
+        await open_page(driver)
+        await driver.press(*"123456", "space", "tab")
+        await driver.wait_for_text("good 6", within="Sidebar")
+        assert "needs" not in driver.get_text("Sidebar")
+        assert "Good share" not in driver.get_text("Sidebar")
+
+
 async def test_undo_continues_across_screens(voice):
     async with run_app(voice) as driver:
         await driver.press("e", "x", "enter")

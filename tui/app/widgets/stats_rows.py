@@ -25,7 +25,8 @@ def build_progress_sections(stats: Stats, width: int, is_tall: bool) -> Sections
         "Queue": [Content.assemble((f"{stats.queue_length:,}", "bold"), " to post")],
         "Learned": pad_rows(_format_likes(stats, width, list_height), 2 * list_height),
     }
-    if len(stats.good_share) > 1:
+    # The pick screen stores only good ratings, whose share says nothing.
+    if len(stats.good_share) > 1 and min(stats.good_share) < 1:
         sections["Good share over time"] = _format_trend(stats.good_share, width, 1 + is_tall)
     return sections
 
