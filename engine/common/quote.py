@@ -50,6 +50,8 @@ class Quote:
             unused. It is not stored with a rating.
         humor: The scorer's probability that it is worth posting, unless `humor` was none.
         scores: What each score column added to its rank. It is not stored with a rating.
+        is_evasion: Whether it is non-committal, because nothing in the text addresses `reply`. It
+            is not stored with a rating.
     """
 
     text: str
@@ -63,6 +65,7 @@ class Quote:
     is_exhausted: bool = field(default=False, compare=False)
     humor: float | None = field(default=None, compare=False)
     scores: Mapping[str, float] = field(default=frozendict(), compare=False)
+    is_evasion: bool = field(default=False, compare=False)
 
     @property
     def has_guest(self) -> bool:
@@ -83,4 +86,5 @@ class Quote:
             "coherence": self.coherence,
             "humor": self.humor,
             "scores": dict(self.scores),
+            "is_evasion": self.is_evasion,
         }

@@ -27,6 +27,7 @@ class QuoteMetadata(NamedTuple):
     is_exhausted: bool = False
     humor: float | None = None
     scores: Mapping[str, float] = frozendict()
+    is_evasion: bool = False
 
 
 def render_candidate(candidate: Candidate, quote_style: str) -> Sentence:

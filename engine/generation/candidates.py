@@ -43,7 +43,17 @@ class LiteralText(NamedTuple):
 class Candidate:
     """A sentence with curly quotation marks, whatever the source's style."""
 
-    __slots__ = "codes", "has_overlap", "part_texts", "parts", "scores", "spans", "terms", "text"
+    __slots__ = (
+        "codes",
+        "has_overlap",
+        "is_evasion",
+        "part_texts",
+        "parts",
+        "scores",
+        "spans",
+        "terms",
+        "text",
+    )
 
     def __init__(
         self, *parts: Span | LiteralText, capitalize: bool, lower_suffix: bool = False
@@ -78,6 +88,7 @@ class Candidate:
         """Its row of the score columns, from the last stage that saw it."""
         self.terms: Mapping[str, float] = frozendict()
         """What each of those added to its rank."""
+        self.is_evasion = False
         self.has_overlap = False
         """Whether it repeats recent wording, because nothing else was left."""
 

@@ -56,9 +56,9 @@ def score_with_language_model(batch: Batch, context: Context) -> Scores:
     before = request.preceding[-1:]
     after = () if before else request.following[:1]
     scores = context.language_model.score([" ".join((*before, text, *after)) for text in texts])
-    return (
-        {**scores, "similarity": request.subject.score_texts(texts)} if request.subject else scores
-    )
+    if not request.subject:
+        return scores
+    return {**scores, "similarity": request.subject.score_candidates(batch.spans, texts)}
 
 
 def score_join(batch: Batch, context: Context) -> Scores:

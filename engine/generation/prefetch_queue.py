@@ -45,12 +45,11 @@ class PrefetchQueue:
 
 
 def _encode_quote(quote: Quote) -> list[Any]:
-    return [*astuple(quote)[:-1], dict(quote.scores)]
+    return list(astuple(replace(quote, scores=dict(quote.scores))))
 
 
 def _decode_quote(row: list[Any]) -> Quote:
-    text, byline, sentences, length, piece_rows, *rest, scores = row
+    text, byline, sentences, length, piece_rows, *rest = row
     pieces = tuple(Piece(*each) for each in piece_rows)
-    return replace(
-        Quote(text, byline, tuple(sentences), length, pieces, *rest), scores=frozendict(scores)
-    )
+    quote = Quote(text, byline, tuple(sentences), length, pieces, *rest)
+    return replace(quote, scores=frozendict(quote.scores))

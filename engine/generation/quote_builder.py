@@ -19,7 +19,6 @@ from engine.generation.request_factory import Attempt, RequestFactory
 from engine.preferences.state import RatingState
 from engine.text.punctuation import apply_quote_style
 
-_MAX_ATTEMPTS = 12
 _SPARE_SEARCHES = 40
 _ALTERNATIVE_POOL_RATIO = 4
 
@@ -38,6 +37,8 @@ class Gap(NamedTuple):
 class QuoteBuilder:
     """Valid for one set of options and one rating state."""
 
+    max_attempts = 12
+
     def __init__(
         self, factory: RequestFactory, cascade: Cascade, state: RatingState, rng: Random
     ) -> None:
@@ -54,7 +55,9 @@ class QuoteBuilder:
         expected_count = self._options.sentences or self._lengths.estimate_sentence_count()
         self._search_count, number = 0, 0
         # The search budget keeps the time to refuse linear in the number of sentences.
-        while number < _MAX_ATTEMPTS and self._search_count < _SPARE_SEARCHES + 2 * expected_count:
+        while (
+            number < self.max_attempts and self._search_count < _SPARE_SEARCHES + 2 * expected_count
+        ):
             if self._search_count > _SPARE_SEARCHES / 2:
                 number = max(number, len(Tolerance))
             fragment_length = self._options.fragment or self._state.lengths.sample(self._rng)
@@ -78,7 +81,7 @@ class QuoteBuilder:
         results: dict[str, Candidate] = {}
         # The part that is kept overlaps the quote that it is kept from.
         first_number = Tolerance.NGRAM_OVERLAP if gap.start or gap.ending else 0
-        for number in range(first_number, _MAX_ATTEMPTS):
+        for number in range(first_number, self.max_attempts):
             attempt = Attempt(number, gap.quote.fragment_length, self._preferences)
             request = factory.make_request(
                 constraints, attempt, preceding, following, gap.previous_spans, gap.start

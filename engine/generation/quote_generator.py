@@ -37,6 +37,7 @@ lazy from engine.corpus.guests import load_guests
 lazy from engine.corpus.stemming import find_inflections
 lazy from engine.generation.generators.ngram_table import NgramTable
 lazy from engine.generation.repair import QuoteRepairer
+lazy from engine.generation.reply_builder import ReplyBuilder
 
 _PREFETCH_BUDGET_FRACTIONS = (0.25, 0.6, 1)
 """For each position in the queue. A user who rates quickly gets a quicker search, not a wait."""
@@ -201,7 +202,8 @@ class QuoteGenerator:
         factory = RequestFactory(
             options, collection, state.starters, sampler, embed, parameters, rng
         )
-        return QuoteBuilder(factory, cascade, state, rng)
+        builder_class = ReplyBuilder if factory.steering.evasion else QuoteBuilder
+        return builder_class(factory, cascade, state, rng)
 
     def _build_sampler(self, options: Options, good_quotes: Sequence[Corpus]) -> CorpusSampler:
         self._collection.config.check_weights(options)

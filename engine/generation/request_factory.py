@@ -1,8 +1,9 @@
 """Turns a voice's options into the request for one sentence."""
 
 from collections.abc import Sequence
+from copy import copy
 from random import Random
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -25,7 +26,7 @@ from engine.generation.post_style import sample_post_style
 from engine.generation.request import SentenceRequest, Tolerance
 from engine.generation.start_selector import StartSelector
 from engine.generation.starts import StartDistribution
-from engine.generation.steering import resolve_steering
+from engine.generation.steering import Steering, resolve_steering
 from engine.generation.subject import Embedder
 from engine.preferences.distributions import StarterDistribution
 from engine.text.normalization import split_normalized_words
@@ -73,14 +74,22 @@ class RequestFactory:
             raise explain_failure(Options(), collection)
         self._corpora = [*corpora, *sampler.guests]
         bounds = resolve_bounds_and_bans(options, collection)
-        self._steering = resolve_steering(options, collection, corpora, bounds.blocklist, embed)
-        self.constraints = bounds._replace(keyword_groups=self._steering.required)
+        self.steering = resolve_steering(
+            options, self.style, collection, corpora, bounds.blocklist, embed
+        )
+        self.constraints = bounds._replace(keyword_groups=self.steering.required)
         self.fixed_sentences, self.start = split_start(options, collection, self.constraints)
         self.lengths = LengthPolicy(self.constraints, self.style, collection.language, sampler)
         self._start_selector = StartSelector(collection, self._corpora, starters, bounds.blocklist)
         self._temperature = (
             parameters.temperature / (options.fragment - 1) if options.fragment else 0
         )
+
+    def replace_steering(self, steering: Steering) -> Self:
+        factory = copy(self)
+        factory.steering = steering
+        factory.constraints = self.constraints._replace(keyword_groups=steering.required)
+        return factory
 
     def make_request(
         self,
@@ -117,7 +126,7 @@ class RequestFactory:
             preceding,
             following,
             previous_spans,
-            self._steering.subject,
+            self.steering.subject,
             preferences if preferences and preferences.is_active else None,
             attempt.tolerance,
             self._temperature if is_smooth else 0,
@@ -154,7 +163,7 @@ class RequestFactory:
         """Return the steering's unused keywords, or else those of the last two of `texts`."""
         if not texts or self.collection.is_count_table:
             return ()
-        if unused := [p for p in self._steering.optional if not any(map(p.occurs_in, texts))]:
+        if unused := [p for p in self.steering.optional if not any(map(p.occurs_in, texts))]:
             return tuple(unused)
         words = split_normalized_words(" ".join(texts[-2:]))
         shared = find_shared_keywords(words, self._sampler.active_sources)

@@ -15,8 +15,11 @@ from engine.generation.keywords import KeywordGroup, rank_keywords
 from engine.generation.subject import Embedder, Subject
 from engine.scoring.model_files import get_model_status, is_model_language
 from engine.text.languages import load_lexicon
+from engine.text.normalization import split_normalized_words
 from engine.text.tokenizer import tokenize_query
 lazy from engine.corpus.stemming import find_inflections
+lazy from engine.generation.evasion import Evasion
+lazy from engine.generation.replies import Message
 
 _MAX_REPLY_WORDS = 200
 _MIN_CONTENT_SCORE = -50
@@ -27,10 +30,15 @@ class Steering(NamedTuple):
     optional: KeywordGroup = ()
     """Keywords for the later sentences of a quote."""
     subject: Subject | None = None
+    message: Message | None = None
+    """The `subject` of a reply by meaning, if some sentence of the text addresses it."""
+    evasion: Steering | None = None
+    """For a reply by meaning, the steering to use when no quote addresses the message."""
 
 
 def resolve_steering(
     options: Options,
+    style: str,
     collection: CorpusCollection,
     corpora: Sequence[Corpus],
     blocklist: Blocklist,
@@ -41,8 +49,8 @@ def resolve_steering(
         (text or "").strip() for text in (options.about, options.topic, options.reply)
     )
     if blocklist.matches(about):
-        message = t'{"about":option} "{about}" is excluded by {"ban":option}. Remove one of them.'
-        raise ConstraintError(message, about=about, ban=options.ban)
+        error = t'{"about":option} "{about}" is excluded by {"ban":option}. Remove one of them.'
+        raise ConstraintError(error, about=about, ban=options.ban)
     if topic:
         _check_topic(topic, collection)
     if collection.is_count_table:
@@ -51,6 +59,13 @@ def resolve_steering(
     optional: KeywordGroup = ()
     if not (topic or reply):
         return Steering(tuple(required))
+    has_meaning = is_model_language(collection.language) and split_normalized_words(reply)
+    if has_meaning and style == "smooth" and not topic:
+        message = Message(reply, embed)
+        evasion = Steering(tuple(required), subject=Evasion())
+        if not (keywords := message.locate_keywords(corpora, blocklist)):
+            return Steering(evasion=evasion)
+        return Steering((*required, keywords), keywords, message, message, evasion)
     subject = Subject(f"{topic} {reply}".strip(), embed)
     tokens = tokenize_query(reply, collection.patterns)[:_MAX_REPLY_WORDS]
     if groups := _find_reply_groups(tokens, corpora, blocklist):

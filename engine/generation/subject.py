@@ -12,7 +12,13 @@ from engine.corpus.splices import Spans
 from engine.generation.keywords import KeywordGroup
 from engine.text.grammar import PosTag
 from engine.text.normalization import normalize_case
-lazy from engine.scoring.word_vectors import embed_forms, embed_texts, score_forms
+lazy from engine.scoring.word_vectors import (
+    embed_forms,
+    embed_texts,
+    normalize_rows,
+    project_embeddings,
+    score_forms,
+)
 
 type Embedder = Callable[[Sequence[str]], Array]
 
@@ -25,15 +31,21 @@ class Subject:
         """`embed` is the sentence embedder. Without it, the packaged word vectors are used."""
         self.text, self.embed = text, embed
         self._vector = (embed or embed_texts)([text])[0]
-        self._score_forms = lru_cache(maxsize=16)(lambda corpus: score_forms(corpus, self._vector))
+        # The projection has the meaning of the whole, and the word vectors that of rare words.
+        word_vector = normalize_rows(project_embeddings(self._vector) + embed_texts([text])[0])
+        self._score_forms = lru_cache(maxsize=16)(lambda corpus: score_forms(corpus, word_vector))
+
+    def score_keywords(self, corpus: Corpus) -> Array:
+        """Return how near each form is to the subject, or 0 unless it is a content word."""
+        # A dot product favours names, and a cosine vague words, so this is between them.
+        scores = self._score_forms(corpus) / np.sqrt(embed_forms(corpus).norms + 1e-6)
+        return scores * (corpus.pos_tags < PosTag.ADVERB) * (corpus.form_counts > 0)
 
     def find_keywords(self, corpora: Sequence[Corpus], blocklist: Blocklist) -> KeywordGroup:
         """Return the content words of `corpora` that are nearest to the subject."""
         scores: dict[str, float] = {}
         for corpus in corpora:
-            # A dot product favours names, and a cosine vague words, so this is between them.
-            form_scores = self._score_forms(corpus) / np.sqrt(embed_forms(corpus).norms + 1e-6)
-            form_scores = form_scores * (corpus.pos_tags < PosTag.ADVERB) * (corpus.form_counts > 0)
+            form_scores = self.score_keywords(corpus)
             for form_id in np.argsort(-form_scores, kind="stable")[: 2 * _MAX_KEYWORDS].tolist():
                 scores[normalize_case(corpus.forms[form_id])] = form_scores.item(form_id)
         words = [word for word in scores if scores[word] > 0 and not blocklist.matches(word)]
@@ -51,6 +63,10 @@ class Subject:
             ):
                 totals += np.bincount(rows, corpus.sum_over_spans(values, starts, stops), row_count)
         return products / np.sqrt(np.maximum(squared_norms, 0) + 1e-3)
+
+    def score_candidates(self, groups: Sequence[Spans], texts: Sequence[str]) -> Array:
+        """Return the most accurate similarity of the `texts` that consist of `groups`."""
+        return self.score_texts(texts)
 
     def score_texts(self, texts: Sequence[str]) -> Array:
         return (self.embed or embed_texts)(texts) @ self._vector

@@ -16,7 +16,7 @@ from engine.scoring.scorer import TextScorer
 lazy from engine.scoring.embedder import SentenceEmbedder
 lazy from engine.scoring.installation import install_model
 lazy from engine.scoring.language_model import LanguageModelScorer
-lazy from engine.scoring.word_vectors import embed_texts, project_embeddings
+lazy from engine.scoring.word_vectors import embed_texts
 
 _POLL_SECONDS = 0.002
 _BACKGROUND_NICENESS = 5
@@ -40,7 +40,7 @@ class ScorerProvider:
         return self._scorer
 
     def embed_texts(self, texts: Sequence[str], quality: str | None) -> Array:
-        """Return unit vectors in the space of `word_vectors`: the model's, if `quality` uses it."""
+        """Return unit vectors: the embedder's if `quality` uses it, or else summed word vectors."""
         if self.get_scorer(quality) and self._scorer:
             return self._scorer.embed_texts(texts)
         return embed_texts(texts)
@@ -72,7 +72,7 @@ class _CancellableScorer:
         return self._run_inference(lambda: self._model.score(texts))
 
     def embed_texts(self, texts: Sequence[str]) -> Array:
-        return project_embeddings(self._run_inference(lambda: self._embedder.embed_texts(texts)))
+        return self._run_inference(lambda: self._embedder.embed_texts(texts))
 
     def _run_inference[Result](self, function: Callable[[], Result]) -> Result:
         future = self._executor.submit(function)

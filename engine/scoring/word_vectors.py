@@ -48,7 +48,9 @@ def embed_texts(texts: Sequence[str]) -> Array:
 
 
 def project_embeddings(embeddings: Array) -> Array:
-    """Map the embedder's outputs to unit vectors in the space of the word vectors."""
+    """Map the embedder's outputs to unit vectors in the space of the word vectors, if not in it."""
+    if embeddings.shape[-1] == DIMENSIONS:
+        return embeddings
     table = _load_table()
     return normalize_rows((embeddings - table["mean"]) @ table["projection"].astype(np.float32))
 

@@ -12,10 +12,10 @@ TICKET_TEXT = (
 )
 
 
-def resolve_options(text=SHORT_TEXT, **values):
+def resolve_options(text=SHORT_TEXT, style="classic", **values):
     collection, options = load_collection(text), Options(**values)
     blocklist = resolve_bounds_and_bans(options, collection).blocklist
-    return resolve_steering(options, collection, collection.corpora, blocklist, None)
+    return resolve_steering(options, style, collection, collection.corpora, blocklist, None)
 
 
 def list_required_keywords(steering):
