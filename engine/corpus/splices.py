@@ -45,6 +45,11 @@ class SpliceBatch:
     def __len__(self) -> int:
         return len(self.prefix_start)
 
+    @property
+    def is_contiguous(self) -> Array:
+        """A mask of the rows whose suffix is the prefix's own continuation, which is no join."""
+        return (self.prefix_end == self.suffix_start) & (self.prefix_corpus is self.suffix_corpus)
+
     def list_spans(self) -> list[Spans]:
         """Return the prefixes and the suffixes."""
         return [

@@ -45,6 +45,7 @@ def score_with_linear_model(batch: Batch, context: Context) -> Scores:
 
 def score_with_packaged_model(batch: Batch, context: Context) -> Scores:
     scores = score_coherence(batch.splices, context.check_cancellation)
+    scores = context.request.starts.add_first_join(batch.splices, scores)
     return dict.fromkeys(_PACKAGED_COLUMNS, scores)
 
 

@@ -34,6 +34,9 @@ lazy from engine.preferences.scorer import PreferenceScorer
 
 _TOLERANCES = Tolerance.NONE, *Tolerance
 
+_COMPLETION_CHARS = 30
+"""The target length after typed words that the text lacks. A longer one needs a second join."""
+
 
 class Attempt(NamedTuple):
     """What the sentences of one attempt at a quote have in common."""
@@ -80,7 +83,9 @@ class RequestFactory:
         self.constraints = bounds._replace(keyword_groups=self.steering.required)
         self.fixed_sentences, self.start = split_start(options, collection, self.constraints)
         self.lengths = LengthPolicy(self.constraints, self.style, collection.language, sampler)
-        self._start_selector = StartSelector(collection, self._corpora, starters, bounds.blocklist)
+        self._start_selector = StartSelector(
+            collection, self._corpora, starters, bounds.blocklist, self.style
+        )
         self._temperature = (
             parameters.temperature / (options.fragment - 1) if options.fragment else 0
         )
@@ -110,6 +115,9 @@ class RequestFactory:
         is_alone = not others and (options.sentences or 1) == 1
         is_smooth, is_humorous = self.style == "smooth", options.humor_level != "none"
         has_post_style = is_smooth and self.lengths.is_posts and not self._sampler.guests
+        target_chars = self.lengths.compute_target_chars(is_alone, attempt.length_factor)
+        if starts.join_log_odds is not None and not is_humorous:
+            target_chars = min(target_chars, len(start_words) + _COMPLETION_CHARS)
         return SentenceRequest(
             constraints,
             starts,
@@ -118,7 +126,7 @@ class RequestFactory:
             is_humorous,
             attempt.fragment_length,
             options.order,
-            self.lengths.compute_target_chars(is_alone, attempt.length_factor),
+            target_chars,
             sample_post_style((starts.corpus, suffix_corpus), self._rng)
             if has_post_style
             else None,

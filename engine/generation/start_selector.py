@@ -12,6 +12,7 @@ from engine.corpus.search import Blocklist, collect_vocabulary, find_phrase, sug
 from engine.generation import starts
 from engine.generation.starts import StartDistribution
 from engine.preferences.distributions import StarterDistribution
+from engine.scoring.model_files import is_model_language
 from engine.text.normalization import normalize_case
 from engine.text.tokenizer import tokenize_query
 lazy from engine.corpus.build import build_text_corpus
@@ -24,8 +25,9 @@ class StartSelector:
         corpora: Sequence[Corpus],
         starters: StarterDistribution,
         blocklist: Blocklist,
+        style: str,
     ) -> None:
-        self._collection, self._corpora = collection, corpora
+        self._collection, self._corpora, self._style = collection, corpora, style
         self._starters, self._blocklist = starters, blocklist
         self._get_starts = cache(self._build_starts)
         self._get_literal_starts = cache(self._build_literal_starts)
@@ -66,6 +68,11 @@ class StartSelector:
     ) -> StartDistribution:
         collection = self._collection
         typed = build_text_corpus("start", [text], collection.language, collection.patterns)
+        is_scored = (
+            self._style == "smooth" and is_model_language(corpus.language) and not match_tag_only
+        )
+        if is_scored and (distribution := starts.build_scored_starts(corpus, typed, text)):
+            return distribution
         return starts.build_literal_starts(corpus, typed, text, match_tag_only)
 
     @cached_property

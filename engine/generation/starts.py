@@ -10,10 +10,12 @@ import numpy as np
 from engine.common.arrays import Array
 from engine.corpus.corpus import Corpus
 from engine.corpus.search import EmbeddedPhrase, Phrase
+from engine.corpus.splices import SpliceBatch
 from engine.generation.candidates import LiteralText
 from engine.generation.post_style import has_post_style
 from engine.generation.sampling import sample_uniform, sample_weighted
-from engine.text.grammar import CLAUSE_MASK, PosTag
+from engine.scoring.packaged import score_coherence
+from engine.text.grammar import CLAUSE_MASK, STATE_MASK, PosTag
 from engine.text.languages import load_lexicon
 from engine.text.normalization import normalize_case
 
@@ -22,6 +24,9 @@ _CONNECTIVE_WEIGHT = 0.01
 _ANAPHOR_WEIGHT = 0.3
 _ANAPHORS = frozenset({"he", "she", "they", "his", "her", "their", "this", "these", "that"})
 _MAX_SCANNED_TOKENS = 200_000
+_MAX_SCORED_STARTS = 3000
+_JOIN_SHARPNESS = 3
+"""A start's weight is the odds of its join to this power."""
 
 
 @dataclass(eq=False)
@@ -36,6 +41,8 @@ class StartDistribution:
     """The number of tokens to copy before the first join."""
     literal_prefix: LiteralText | None = None
     """Text that precedes the start, because the corpus does not contain it."""
+    join_log_odds: Array | None = None
+    """For each start, the packaged scorer's estimate that it continues `literal_prefix`."""
 
     @cached_property
     def _cumulative_weights(self) -> Array:
@@ -52,6 +59,15 @@ class StartDistribution:
         rows = self.token_indices.searchsorted(token_indices)
         is_start = self.token_indices.take(rows, mode="clip") == token_indices
         return self.weights.take(rows, mode="clip") * is_start
+
+    def add_first_join(self, splices: SpliceBatch, log_odds: Array) -> Array:
+        """Return the log odds of all joins of each splice, given those of its own join."""
+        if self.join_log_odds is None:
+            return log_odds
+        first = self.join_log_odds[self.token_indices.searchsorted(splices.prefix_start)]
+        # The probabilities multiply.
+        both = -np.log(np.exp(-first) + np.exp(-log_odds) + np.exp(-first - log_odds))
+        return np.where(splices.is_contiguous, first, both)
 
     def sample_acceptance(self, token_indices: Array, rng: Random) -> Array:
         """Return a mask that accepts each of `token_indices` with its weight as probability."""
@@ -97,6 +113,26 @@ def build_literal_starts(
     difference = corpus.parse_states[indices] ^ typed.parse_states[stop]
     weights = np.where(difference == 0, 1, np.where(difference & CLAUSE_MASK, 0.002, 0.1))
     return StartDistribution(corpus, indices, weights, text, literal_prefix=LiteralText(text))
+
+
+def build_scored_starts(corpus: Corpus, typed: Corpus, text: str) -> StartDistribution:
+    """Start wherever `corpus` is in the parse state of `text`, weighted by the join's score."""
+    start, stop = int(typed.starts[-1]), int(typed.stops[-1])
+    after_word = _find_indices_after_ending(corpus, typed.get_symbols(stop - 1, stop))
+    others = np.flatnonzero(_can_continue(corpus, slice(_MAX_SCANNED_TOKENS)))
+    indices = np.concatenate([after_word, np.setdiff1d(others, after_word)]).astype(np.intp)
+    is_match = (corpus.parse_states[indices] ^ typed.parse_states[stop]) & STATE_MASK == 0
+    indices = np.sort(indices[is_match][:_MAX_SCORED_STARTS])
+    sentences, ones = corpus.find_sentence_indices(indices), np.ones_like(indices)
+    shared_counts = np.isin(indices, after_word).astype(np.intp)
+    sides = start * ones, stop * ones, indices, corpus.stops[sentences]
+    log_odds = score_coherence(
+        SpliceBatch(
+            typed, corpus, *sides, (len(typed.starts) - 1) * ones, sentences, shared_counts, ones
+        )
+    )
+    weights = np.exp(_JOIN_SHARPNESS * (log_odds - log_odds.max(initial=-np.inf)))
+    return StartDistribution(corpus, indices, weights, text, 0, LiteralText(text), log_odds)
 
 
 def _build_phrase_starts(corpus: Corpus, phrase: Phrase) -> StartDistribution:

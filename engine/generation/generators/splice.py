@@ -43,6 +43,7 @@ def retrieve_splices(
     topic_count = sum(len(each.prefix_start) for each in parts)
     if not required_groups:
         parts += _join_seeds(search, context, rng, seed_count // 2 if parts else seed_count)
+        parts += _list_completions(request)
     joins = Joins(*map(np.concatenate, zip(*parts, strict=True)))
 
     keys, rows = np.unique(
@@ -62,10 +63,18 @@ def retrieve_splices(
 
 def build_candidate(request: SentenceRequest, batch: SpliceBatch, index: int) -> Candidate:
     literal_prefix, suffix_start = request.starts.literal_prefix, batch.suffix_start.item(index)
+    prefix = Span(batch.prefix_corpus, batch.prefix_start.item(index), batch.prefix_end.item(index))
+    suffix = Span(batch.suffix_corpus, suffix_start, batch.suffix_end.item(index))
+    if literal_prefix and batch.is_contiguous[index]:
+        return Candidate(
+            literal_prefix,
+            prefix._replace(stop=suffix.stop),
+            capitalize=prefix.corpus.is_capitalized,
+        )
     return Candidate(
         *([literal_prefix] if literal_prefix else []),
-        Span(batch.prefix_corpus, batch.prefix_start.item(index), batch.prefix_end.item(index)),
-        Span(batch.suffix_corpus, suffix_start, batch.suffix_end.item(index)),
+        prefix,
+        suffix,
         capitalize=batch.prefix_corpus.is_capitalized,
         # The only locked index that a suffix can start at is the start of a sentence.
         lower_suffix=batch.suffix_corpus.nesting.item(suffix_start) == LOCKED,
@@ -75,11 +84,25 @@ def build_candidate(request: SentenceRequest, batch: SpliceBatch, index: int) ->
 def find_join_key(candidate: Candidate) -> int:
     """Return the value by which `excluded_keys` excludes the splice `candidate`."""
     spans = candidate.spans
+    if len(spans) == 1:
+        return _compute_join_keys(spans[0].start + 1, spans[0].start + 1)
     return _compute_join_keys(spans[0].stop, spans[-1].start) if spans else 0
 
 
 def _compute_join_keys[Index: (int, Array)](prefix_ends: Index, suffix_starts: Index) -> Index:
     return prefix_ends << 32 | suffix_starts
+
+
+def _list_completions(request: SentenceRequest) -> list[Joins]:
+    """Continue typed words with the rest of one sentence, so that theirs is the only join."""
+    starts, corpus = request.starts, request.suffix_corpus
+    if starts.join_log_odds is None or starts.corpus is not corpus or request.is_humorous:
+        return []
+    indices = starts.token_indices
+    word_counts = corpus.remaining_words[indices].astype(np.int32)
+    max_overlaps = compute_max_overlaps(word_counts + len(split_words(starts.start_words)))
+    indices = indices[word_counts <= max_overlaps]
+    return [Joins.from_indices(indices, indices + 1, indices + 1)]
 
 
 def _sample_successors(request: SentenceRequest, size: int) -> Array:
@@ -166,13 +189,15 @@ def build_splices(request: SentenceRequest, joins: Joins) -> tuple[SpliceBatch, 
     max_overlap = word_count
     if constraints.requires_freshness:
         max_overlap = compute_max_overlaps(word_count)
+    has_new_token = left.symbols[left.tokens[end]] != right.symbols[right.tokens[suffix_start]]
+    is_completion = (end == suffix_start) & (end == start + 1) & (bool(literal) and left is right)
     kept = np.flatnonzero(
         (char_count >= constraints.min_chars)
         & (char_count <= constraints.max_chars)
         & (prefix_words <= max_overlap)
         & (suffix_words <= max_overlap)
         & (suffix_words > 0)
-        & (left.symbols[left.tokens[end]] != right.symbols[right.tokens[suffix_start]])
+        & (has_new_token | is_completion)
     )
     start, end, suffix_start, _ = joins.take(kept)
 
@@ -190,7 +215,8 @@ def build_splices(request: SentenceRequest, joins: Joins) -> tuple[SpliceBatch, 
     suffix_end = right.stops[suffix_sentence]
     is_feasible = suffix_words[kept] + shared_words <= max_overlap[kept]
     if left is right:
-        is_feasible &= left.splice_groups[prefix_sentence] != left.splice_groups[suffix_sentence]
+        groups = left.splice_groups
+        is_feasible &= (groups[prefix_sentence] != groups[suffix_sentence]) | is_completion[kept]
     if constraints.blocklist:
         for corpus, *span in ((left, start, end), (right, suffix_start, suffix_end)):
             is_feasible &= (

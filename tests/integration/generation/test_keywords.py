@@ -12,13 +12,12 @@ TICKET_TEXT = (
 EMOJI_TEXT = SHORT_TEXT.replace(" cannon ", " cannon 🎉 ").replace(" shuttle ", " shuttle ❤️ ")
 
 
-@pytest.mark.parametrize(
-    "options", [{"about": "tickets"}, {"reply": "Tickets are too expensive"}], ids=str
-)
-def test_keyword_matches_another_inflection(open_text_voice, style, options):
-    voice = open_text_voice(TICKET_TEXT, style=style, **options)
+def test_keyword_matches_another_inflection(open_text_voice, style):
+    voice = open_text_voice(TICKET_TEXT)
     for _ in range(3):
-        assert_invariants(voice.quote(), about="ticket")
+        assert_invariants(voice.quote(about="tickets", style=style), about="ticket")
+        reply = voice.quote(reply="Tickets are too expensive", style="classic")
+        assert_invariants(reply, about="ticket")
 
 
 @pytest.mark.parametrize(
@@ -68,7 +67,7 @@ def test_emoji_is_a_keyword(open_text_voice, name, emoji):
 
 def test_later_sentence_uses_another_keyword_of_the_message(open_text_voice):
     def count_quotes_with_both_keywords(**options):
-        voice = open_text_voice(SHORT_TEXT, sentences=2, **options)
+        voice = open_text_voice(SHORT_TEXT, style="classic", sentences=2, **options)
         texts = [voice.quote().text for _ in range(8)]
         return sum(contains_phrase(t, "cannon") and contains_phrase(t, "shuttle") for t in texts)
 

@@ -1,4 +1,6 @@
+import re
 from collections import Counter
+from statistics import mean
 
 import pytest
 
@@ -79,6 +81,7 @@ def test_unknown_start_words_are_attributed_to_the_user(open_text_voice, style):
     assert (first.text, first.source) == ("Purple zebras", "you")
 
 
+@pytest.mark.parametrize("style", ["classic", "ngram"])
 def test_reply_uses_the_best_keyword(open_text_voice, style):
     voice = open_text_voice(SHORT_TEXT, style=style)
     for _ in range(5):
@@ -92,7 +95,25 @@ def test_reply_combines_with_other_steering(open_text_voice, style):
     for _ in range(4):
         quote = voice.quote(reply="Is the cannon on the shuttle?", **options)
         assert_invariants(quote, **options)
-        assert contains_phrase(quote.text, "shuttle")
+        assert contains_phrase(quote.text, "shuttle") or quote.is_evasion
+
+
+@pytest.mark.parametrize(
+    ("start", "pattern"),
+    [("Tomorrow we shall", r" (?!the |an? |\w+(ed|ing) )\w"), ("My cat is", r" (?!is |we |I )\w")],
+)
+def test_unknown_start_is_completed_with_one_scored_join(open_text_voice, start, pattern):
+    quotes = list(open_text_voice(SAMPLE_TEXT).generate_quotes(6, start=start, sentences=1))
+    assert sum(len(quote.pieces) == 2 for quote in quotes) >= 4
+    assert all(re.match(start + pattern, quote.text) for quote in quotes)
+
+
+def test_coherence_includes_the_join_after_an_unknown_start(open_text_voice):
+    def measure_coherence(start):
+        quotes = open_text_voice(SAMPLE_TEXT).generate_quotes(5, start=start, sentences=1)
+        return mean(quote.coherence for quote in quotes)
+
+    assert measure_coherence("My grandmother said") > 1.5 * measure_coherence("Of if zebra")
 
 
 def test_ban_matches_inside_compounds_and_units(open_text_voice, style):

@@ -177,7 +177,7 @@ def test_no_splice_is_scored_twice_in_a_run(voice, scorer):
 
 def test_steering_scores_at_most_twice_as_many_candidates_as_an_easy_request(voice, scorer):
     counts = []
-    for is_coherent, options in ((True, {}), (False, {"start": "We"}), (False, {"reply": "Bus?"})):
+    for is_coherent, options in ((True, {}), (False, {"start": "We"}), (False, {"reply": "lol"})):
         scorer.is_coherent, scorer.texts = lambda text, result=is_coherent: result, []
         voice.quote(sentences=1, **options)
         counts.append(len(scorer.texts))

@@ -131,3 +131,8 @@ def test_guest_quotes_are_prefetched_only_for_the_same_guest_text(open_voice, tm
     write_guest(path)
     quotes = take_prefetched_quotes(open_voice(guest=("sea.txt",)))
     assert {quote.has_guest for quote in quotes} == {True}
+
+
+def test_prefetched_evasion_keeps_its_mark(open_voice):
+    prefetch_quotes(open_voice(reply="lol"))
+    assert {quote.is_evasion for quote in take_prefetched_quotes(open_voice(reply="lol"))} == {True}
