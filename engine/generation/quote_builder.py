@@ -37,7 +37,7 @@ class Gap(NamedTuple):
 class QuoteBuilder:
     """Valid for one set of options and one rating state."""
 
-    max_attempts = 12
+    attempt_numbers = range(12)
 
     def __init__(
         self, factory: RequestFactory, cascade: Cascade, state: RatingState, rng: Random
@@ -53,10 +53,11 @@ class QuoteBuilder:
         """Return the sentences, and the fragment length that they were generated with."""
         is_bulk = self._sentence_count >= self.cascade.parameters.interactive_count
         expected_count = self._options.sentences or self._lengths.estimate_sentence_count()
-        self._search_count, number = 0, 0
+        self._search_count, number = 0, self.attempt_numbers.start
         # The search budget keeps the time to refuse linear in the number of sentences.
         while (
-            number < self.max_attempts and self._search_count < _SPARE_SEARCHES + 2 * expected_count
+            number in self.attempt_numbers
+            and self._search_count < _SPARE_SEARCHES + 2 * expected_count
         ):
             if self._search_count > _SPARE_SEARCHES / 2:
                 number = max(number, len(Tolerance))
@@ -81,7 +82,7 @@ class QuoteBuilder:
         results: dict[str, Candidate] = {}
         # The part that is kept overlaps the quote that it is kept from.
         first_number = Tolerance.NGRAM_OVERLAP if gap.start or gap.ending else 0
-        for number in range(first_number, self.max_attempts):
+        for number in range(first_number, self.attempt_numbers.stop):
             attempt = Attempt(number, gap.quote.fragment_length, self._preferences)
             request = factory.make_request(
                 constraints, attempt, preceding, following, gap.previous_spans, gap.start

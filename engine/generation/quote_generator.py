@@ -161,7 +161,7 @@ class QuoteGenerator:
             return builder.cascade.candidate_filter.are_still_new(
                 quote.sentences[len(builder.factory.fixed_sentences) :],
                 builder.factory.constraints,
-                allows_overlap=quote.is_exhausted or quote.coherence is None,
+                allows_overlap=quote.is_exhausted or quote.is_evasion or quote.coherence is None,
             )
 
         keys = [c.cache_key for c in builder.cascade.candidate_filter.corpora if c.is_guest]

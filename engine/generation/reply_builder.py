@@ -24,11 +24,14 @@ class _BriefBuilder(QuoteBuilder):
 
 class _AnswerBuilder(_BriefBuilder):
     # An evasion is better than a sentence with several joins.
-    max_attempts = Tolerance.NGRAM_OVERLAP + 1
+    attempt_numbers = range(Tolerance.SEVERAL_JOINS)
 
 
 class ReplyBuilder(_BriefBuilder):
     """Its own `factory` requests evasions, which meet every option except `reply`."""
+
+    # A text has only a few non-committal phrases, so they may recur.
+    attempt_numbers = range(Tolerance.NGRAM_OVERLAP, QuoteBuilder.attempt_numbers.stop)
 
     def __init__(
         self, factory: RequestFactory, cascade: Cascade, state: RatingState, rng: Random
@@ -63,5 +66,5 @@ class ReplyBuilder(_BriefBuilder):
 
 def _mark_evasions(candidates: list[Candidate]) -> list[Candidate]:
     for candidate in candidates:
-        candidate.is_evasion = True
+        candidate.is_evasion, candidate.has_overlap = True, False
     return candidates

@@ -150,6 +150,10 @@ class RequestFactory:
             return StartDistribution(table, empty, empty, start_words), table
         sampler, rng = self._sampler, self._rng
         prefix_corpus, suffix_corpus = sampler.sample_pair(rng, attempt.preferences)
+        # A keyword near the end of its sentence fits only in a suffix, which the voice seldom is.
+        is_retry = attempt.number % 2 and constraints.keyword_groups
+        if is_retry and suffix_corpus.is_guest and self.options.opener != "voice":
+            prefix_corpus, suffix_corpus = suffix_corpus, prefix_corpus
         match_tag_only = attempt.tolerance >= Tolerance.REPEATED_PHRASE and rng.random() < 0.5
         starts = self._start_selector.select(
             prefix_corpus, start_words, opens_quote, match_tag_only, rng
