@@ -21,7 +21,7 @@ _EXAMPLES = (
     *("We have a lot to learn", "We must look to the future", "I am always ready to listen"),
 )
 """Never printed. They define the meanings to be near, and the words that are not specific."""
-_COSINE_WEIGHT, _SPECIFICITY_WEIGHT = 0.3, 0.1
+_COSINE_WEIGHT, _SPECIFICITY_WEIGHT = 0.45, 0.13
 """They scale the score of two parts to the range of a cosine."""
 
 

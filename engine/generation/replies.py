@@ -1,7 +1,8 @@
 """Replies by meaning: finds the sentences of a text that address a message."""
 
 from collections.abc import Sequence
-from typing import override
+from itertools import islice
+from typing import NamedTuple, override
 
 import numpy as np
 
@@ -9,15 +10,28 @@ from engine.common.arrays import Array
 from engine.corpus.corpus import Corpus
 from engine.corpus.search import Blocklist, Phrase
 from engine.corpus.splices import Spans
+from engine.corpus.stemming import find_inflections
 from engine.generation.candidates import Candidate
 from engine.generation.keywords import KeywordGroup
 from engine.generation.ranking import select_top
 from engine.generation.subject import Embedder, Subject
-from engine.text.normalization import normalize_case
+from engine.text.grammar import PosTag
+from engine.text.normalization import normalize_case, split_normalized_words
 
-_SHORTLIST_SIZE, _SENTENCE_COUNT = 32, 6
-_MIN_EMBEDDER_SIMILARITY, _MIN_WORD_VECTOR_SIMILARITY = 0.4, 0.45
-"""The cosine from which a text addresses a message. Chosen on model-labelled pairs."""
+_NEAREST_COUNT, _SHARED_WORD_COUNT = 32, 12
+"""The sentences that are shortlisted by the word vectors, and by a word of the message."""
+_MAX_MESSAGE_WORDS = 200
+_SENTENCE_COUNT = 4
+
+
+class _Thresholds(NamedTuple):
+    """The cosines from which a text addresses a message. Chosen on model-labelled pairs."""
+
+    sentence: float
+    splice: float
+
+
+_EMBEDDER_THRESHOLDS, _WORD_VECTOR_THRESHOLDS = _Thresholds(0.42, 0.35), _Thresholds(0.45, 0.45)
 _MIN_COHERENCE = -0.8
 """In log odds. Chosen on the same labels."""
 
@@ -37,7 +51,7 @@ class _LocatedWord(Phrase):
 class Message(Subject):
     def __init__(self, text: str, embed: Embedder | None) -> None:
         super().__init__(text, embed)
-        self._min_similarity = _MIN_EMBEDDER_SIMILARITY if embed else _MIN_WORD_VECTOR_SIMILARITY
+        self._thresholds = _EMBEDDER_THRESHOLDS if embed else _WORD_VECTOR_THRESHOLDS
 
     def is_addressed_by(self, candidate: Candidate) -> bool:
         """Only the voice's own words count: a guest's or typed ones would dilute them."""
@@ -47,30 +61,42 @@ class Message(Subject):
         if is_scored and candidate.scores.get("coherence", 0) < _MIN_COHERENCE:
             return False
         text = "".join(corpus.get_text(start, stop) for corpus, start, stop in spans)
-        return bool(self.score_texts([text])[0] >= self._min_similarity)
+        return bool(self.score_texts([text])[0] >= self._thresholds.splice)
 
     def locate_keywords(self, corpora: Sequence[Corpus], blocklist: Blocklist) -> KeywordGroup:
         """Return the most relevant word of each of the sentences that address the message best."""
-        shortlist = self._list_nearest_sentences(corpora)
-        similarities = self.score_texts([corpus.get_sentence(index) for corpus, index in shortlist])
-        keywords: list[Phrase] = []
-        for row in np.argsort(-similarities, kind="stable").tolist():
-            if similarities[row] < self._min_similarity or len(keywords) == _SENTENCE_COUNT:
-                break
-            corpus, index = shortlist[row]
-            start, stop = corpus.starts[index], corpus.stops[index]
-            scores = self.score_keywords(corpus)[corpus.tokens[start:stop]]
-            keyword = _LocatedWord(corpus, int(start + scores.argmax()))
-            if scores.max() > 0 and not blocklist.matches(keyword.text):
-                keywords.append(keyword)
-        return tuple(keywords)
+        # The embedder is too slow for a whole text, so it reads a shortlist.
+        token_indices = self._locate_nearest_words(corpora) | self._locate_shared_words(corpora)
+        words = [_LocatedWord(corpus, index) for (corpus, _), index in token_indices.items()]
+        similarities = self.score_texts([c.get_sentence(index) for c, index in token_indices])
+        rows = np.argsort(-similarities, kind="stable")
+        nearest = (words[row] for row in rows if similarities[row] >= self._thresholds.sentence)
+        return tuple(word for word in nearest if not blocklist.matches(word.text))[:_SENTENCE_COUNT]
 
-    def _list_nearest_sentences(self, corpora: Sequence[Corpus]) -> list[tuple[Corpus, int]]:
-        """Shortlist by the word vectors, because the embedder is too slow for a whole text."""
-        rows = []
+    def _locate_nearest_words(self, corpora: Sequence[Corpus]) -> dict[tuple[Corpus, int], int]:
+        """Return the index of the nearest word, by each of the nearest sentences."""
+        rows, token_indices = [], {}
         for corpus in corpora:
             spans = Spans.from_ranges(corpus, corpus.starts, corpus.stops)
             scores = self.score_spans([spans], len(corpus.starts))
-            rows += [(scores[i], corpus, i) for i in select_top(scores, _SHORTLIST_SIZE).tolist()]
-        rows.sort(key=lambda row: -row[0])
-        return [(corpus, index) for _, corpus, index in rows[:_SHORTLIST_SIZE]]
+            rows += [(scores[i], corpus, i) for i in select_top(scores, _NEAREST_COUNT).tolist()]
+        form_scores = {corpus: self.score_keywords(corpus) for corpus in corpora}
+        for _, corpus, index in sorted(rows, key=lambda row: -row[0])[:_NEAREST_COUNT]:
+            start, stop = corpus.starts.item(index), corpus.stops.item(index)
+            if (scores := form_scores[corpus][corpus.tokens[start:stop]]).max() > 0:
+                token_indices[corpus, index] = start + int(scores.argmax())
+        return token_indices
+
+    def _locate_shared_words(self, corpora: Sequence[Corpus]) -> dict[tuple[Corpus, int], int]:
+        """The same for the message's rarest nouns in any inflection, which may have no vector."""
+        words = dict.fromkeys(split_normalized_words(self.text)[:_MAX_MESSAGE_WORDS])
+        phrases = [*find_inflections(word, corpora) for word in words]
+        occurrences = (
+            (corpus, stop - 1)
+            for phrase in sorted(phrases, key=lambda each: each.count_occurrences(corpora))
+            for corpus in corpora
+            for stop in phrase.find_stops(corpus)[:_SHARED_WORD_COUNT].tolist()
+            if corpus.pos_tags[corpus.tokens[stop - 1]] <= PosTag.NAME
+        )
+        rarest_last = list(islice(occurrences, _SHARED_WORD_COUNT))[::-1]
+        return {(corpus, corpus.find_sentence_index(index)): index for corpus, index in rarest_last}
