@@ -99,6 +99,9 @@ class Cascade:
         parameters = self.parameters
         size = parameters.sequel_search if request.other_sentences else parameters.search
         size = parameters.model_search if self.language_model else size
+        if request.constraints.keyword_groups:
+            # A keyword may be in a single sentence, which must then supply a whole block.
+            return replace(size, max_uses=parameters.block_size // 2)
         if not self.novelty.is_blank or request.is_steered or request.is_humorous:
             return size
         # If each seed's run searched most of a short text, all would start with the same quote.

@@ -21,14 +21,17 @@ from engine.text.normalization import normalize_case, split_normalized_words
 _NEAREST_COUNT, _SHARED_WORD_COUNT = 32, 12
 """The sentences that are shortlisted by the word vectors, and by a word of the message."""
 _MAX_MESSAGE_WORDS = 200
-_SENTENCE_COUNT = 4
+_SENTENCE_COUNT, _SIMILARITY_MARGIN = 4, 0.1
+"""Limit the source sentences, which share the language model's budget, to those near the best."""
 
 
 class _Thresholds(NamedTuple):
     """The cosines from which a text addresses a message. Chosen on model-labelled pairs."""
 
     sentence: float
+    """For the nearest source sentence."""
     splice: float
+    """For the reply, and for the other sentences that it may come from."""
 
 
 _EMBEDDER_THRESHOLDS, _WORD_VECTOR_THRESHOLDS = _Thresholds(0.42, 0.35), _Thresholds(0.45, 0.45)
@@ -70,7 +73,10 @@ class Message(Subject):
         words = [_LocatedWord(corpus, index) for (corpus, _), index in token_indices.items()]
         similarities = self.score_texts([c.get_sentence(index) for c, index in token_indices])
         rows = np.argsort(-similarities, kind="stable")
-        nearest = (words[row] for row in rows if similarities[row] >= self._thresholds.sentence)
+        if (best := similarities.max(initial=0)) < self._thresholds.sentence:
+            return ()
+        minimum = max(best - _SIMILARITY_MARGIN, self._thresholds.splice)
+        nearest = (words[row] for row in rows if similarities[row] >= minimum)
         return tuple(word for word in nearest if not blocklist.matches(word.text))[:_SENTENCE_COUNT]
 
     def _locate_nearest_words(self, corpora: Sequence[Corpus]) -> dict[tuple[Corpus, int], int]:

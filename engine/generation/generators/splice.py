@@ -23,7 +23,7 @@ lazy from engine.generation.generators.humor_search import HumorSearch
 
 _MAX_SHARED_TOKENS = 6
 _SUCCESSOR_COUNT = 2
-_MAX_SEED_REPEATS = 8
+_MAX_SEED_REPEATS, _MAX_KEYWORD_REPEATS = 8, 40
 """A repeated seed gets more donors, which a rare keyword or a preferred sentence needs."""
 
 
@@ -118,8 +118,8 @@ def _sample_successors(request: SentenceRequest, size: int) -> Array:
     return _repeat_seeds(corpus.starts[np.array(sentence_indices, np.intp)], size)
 
 
-def _repeat_seeds(seeds: Array, size: int) -> Array:
-    return np.resize(seeds, min(size, _MAX_SEED_REPEATS * len(seeds)))
+def _repeat_seeds(seeds: Array, size: int, max_repeats: int = _MAX_SEED_REPEATS) -> Array:
+    return np.resize(seeds, min(size, max_repeats * len(seeds)))
 
 
 def _join_seeds(search: JoinSearch, context: Context, rng: Random, count: int) -> list[Joins]:
@@ -161,13 +161,13 @@ def _join_at_keywords(
     """Find joins that keep one of `keywords`: first in the prefix, then in the suffix."""
     starts, suffix_corpus = search.request.starts, search.request.suffix_corpus
     _, stops = sample_occurrences(keywords, starts.corpus, rng, seed_count)
-    stops = _repeat_seeds(stops, seed_count)
+    stops = _repeat_seeds(stops, seed_count, _MAX_KEYWORD_REPEATS)
     prefix_starts = starts.corpus.starts[starts.corpus.find_sentence_indices(stops - 1)]
     is_accepted = starts.sample_acceptance(prefix_starts, rng)
     keyword_starts, _ = sample_occurrences(keywords, suffix_corpus, rng, seed_count)
     return [
         *search.join_prefixes(prefix_starts[is_accepted], stops[is_accepted]),
-        *search.join_suffixes(_repeat_seeds(keyword_starts, seed_count)),
+        *search.join_suffixes(_repeat_seeds(keyword_starts, seed_count, _MAX_KEYWORD_REPEATS)),
     ]
 
 
