@@ -19,8 +19,8 @@ _WEIGHTS = frozendict(
     coherence=1.0,
     too_short=-2.5,
     too_long=-2.0,
-    repeated_pairs=-0.15,
-    repeated_words=-0.2,
+    repeated_pairs=-0.1,
+    repeated_words=-0.1,
     post_style=-5.0,
     join=0.5,
     starter=0.25,
@@ -38,7 +38,7 @@ class Parameters:
         humor=1.0, grammar=1.5, coherence=0.2, too_short=-2.0, preference=5.0
     )
     """The same at `humor` mild or strong, in log odds of being posted. Fitted on the labels."""
-    sufficient_log_odds: float = 2.0
+    saturation_log_odds: float = 2.0
     """Coherence and grammar add little rank beyond this, which makes them a floor."""
     sufficient_similarity: float = 0.5
     """The cosine from which a sentence is clearly on the requested subject."""
@@ -46,8 +46,6 @@ class Parameters:
     """A sentence up to this many times the target length is not too long."""
     max_offense: float = -3.5
     """The log odds of being offensive above which a joke is dropped. Fitted on the labels."""
-    min_sequel_coherence: float = 1.4
-    """The log odds that an optional second sentence needs."""
     temperature: float = 3.0
     """The scale of the noise in the final ranks at `fragment` 2. It falls as 1 / (length - 1)."""
     voice_opener_share: float = 0.8
@@ -72,9 +70,9 @@ class Parameters:
     max_blocks: int = 7
     """The blocks of candidates that the language model scores for one sentence."""
     steered_max_blocks: int = 3
-    sufficient_rank: float = -0.7
-    """Scoring stops at this rank, which leaves out preference and subject."""
-    sufficient_humor_rank: float = 2.5
+    sufficient_coherence: float = 1.4
+    sufficient_humor: float = 3.0
+    """Scoring stops when the best candidate has these log odds. An optional sentence needs them."""
     cache_size: int = 48
     """The scored candidates that are kept for the next request of the same kind."""
 

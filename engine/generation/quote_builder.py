@@ -184,7 +184,7 @@ class QuoteBuilder:
         return not lengths.has_target_length(texts, attempt.length_factor)
 
     def _follows(self, candidate: Candidate) -> bool:
-        return candidate.scores["coherence"] >= self.cascade.parameters.min_sequel_coherence
+        return candidate.scores["coherence"] >= self.cascade.parameters.sufficient_coherence
 
     def _find_unmatched_groups(self, texts: Sequence[str]) -> tuple[KeywordGroup, ...]:
         groups = self.factory.constraints.keyword_groups

@@ -14,7 +14,7 @@ def compute_terms(scores: Scores, parameters: Parameters, is_humorous: bool) -> 
     for name in filter(weights.__contains__, scores):
         values = scores[name]
         if name in ("coherence", "grammar"):
-            values = -np.logaddexp(0, parameters.sufficient_log_odds - values)
+            values = -np.logaddexp(0, parameters.saturation_log_odds - values)
         elif name == "similarity":
             values = np.minimum(values - parameters.sufficient_similarity, 0)
         terms[name] = weights[name] * values

@@ -71,7 +71,7 @@ def _list_in_order(batch: Batch, context: Context, rng: Random | None = None) ->
 def _is_sufficient(ranked: Sequence[Candidate], context: Context) -> bool:
     if not ranked:
         return False
-    terms, parameters = ranked[0].terms, context.parameters
-    rank = sum(terms.values()) - terms.get("preference", 0) - terms.get("similarity", 0)
-    is_humorous = context.request.is_humorous
-    return rank >= (parameters.sufficient_humor_rank if is_humorous else parameters.sufficient_rank)
+    scores, parameters = ranked[0].scores, context.parameters
+    if context.request.is_humorous:
+        return scores.get("humor", 0) >= parameters.sufficient_humor
+    return scores.get("coherence", 0) >= parameters.sufficient_coherence

@@ -40,7 +40,7 @@ ABLATIONS = {
     "repeated words": "repeated_words=0",
     "preference": "preference=0",
     "preferred seeds": "seed_pool_ratio=1",
-    "the coherence floor's curve": "sufficient_log_odds=50",
+    "the coherence floor's curve": "saturation_log_odds=50",
     "the packaged scorer's width": "search=(320,100),model_search=(600,500,3)",
     "the search's width": "search=(80,700),model_search=(150,3500,3)",
 }

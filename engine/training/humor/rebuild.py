@@ -19,6 +19,8 @@ from engine.training.humor.student import Student, Vocabulary, train_student
 from engine.training.samples import is_held_out, read_samples
 
 _HELD_OUT_GUESTS = "guests/detective", "guests/parish-newsletter", "guests/ships-log"
+_BEST_LINES_ROUND = 5
+"""It relabels the best lines, whose order matters most, and counts three times."""
 
 
 def rebuild_weights() -> None:
@@ -50,6 +52,7 @@ def train_scorers(
         return [s for s in samples if predicate(s.prefix_source) or predicate(s.suffix_source)]
 
     def train_both(part: Sequence[HumorSample]) -> tuple[HumorHead, Student]:
+        part = [*part, *[each for each in part if each.labelling_round == _BEST_LINES_ROUND] * 2]
         part_states = [states[each.line] for each in part]
         head = train_head(part, part_states)
         return head, train_student(vocabulary, part, head.predict(part_states)[:, 0])
