@@ -16,7 +16,7 @@ class SearchSize:
 
 
 _WEIGHTS = frozendict(
-    coherence=1.0,
+    coherence=1.5,
     too_short=-2.5,
     too_long=-2.0,
     repeated_pairs=-0.1,
@@ -33,7 +33,7 @@ _WEIGHTS = frozendict(
 @dataclass(frozen=True)
 class Parameters:
     weights: Weights = _WEIGHTS
-    """For each score column, in log odds of coherence. A column without one is not ranked by."""
+    """For each score column, in units of rank. A column without one is not ranked by."""
     humor_weights: Weights = _WEIGHTS | frozendict(
         humor=1.0, grammar=1.5, coherence=0.2, too_short=-2.0, preference=5.0
     )
