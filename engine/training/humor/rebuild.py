@@ -63,7 +63,8 @@ def train_scorers(
     }
     excluded = {*part for part in held_out.values()}
     head, student = train_both([each for each in samples if each not in excluded])
-    for name, part in held_out.items():
+    for name, rows_of_sources in held_out.items():
+        part = [each for each in rows_of_sources if each.labelling_round != _BEST_LINES_ROUND]
         humor, grammar, offense = head.predict([states[each.line] for each in part]).T
         rows = [(s.grade >= POSTABLE_HUMOR, s.coherence > 0, s.is_offensive > 0) for s in part]
         is_postable, is_grammatical, is_offensive = torch.tensor(rows).T
