@@ -37,8 +37,9 @@ lazy from engine.export.voice_directory import write_voice_directory
 lazy from engine.generation.editing import apply_edit, select_sentences
 lazy from engine.generation.quote_generator import QuoteGenerator
 lazy from engine.generation.repair import QuoteRepairer
+lazy from engine.preferences.explanation import SCORE_NAMES
 lazy from engine.preferences.service import RatingService
-lazy from engine.preferences.summary import suggest_humor, summarize_ratings
+lazy from engine.preferences.summary import suggest_humor, summarize_guests, summarize_ratings
 lazy from engine.storage.backups import erase_from_backups
 
 
@@ -315,6 +316,7 @@ class Voice(VoiceLibrary):
                 [term for term in terms if redact_contacts(term) == term]
                 for terms in (likes, dislikes)
             )
+        has_only_common_likes = not dislikes and (not likes or SCORE_NAMES.issuperset(likes))
         words_added = self._collection.count_feedback_words(state.good_sentences)
         return Stats(
             ratings={rating.value: state.ratings[rating] for rating in Rating},
@@ -330,6 +332,7 @@ class Voice(VoiceLibrary):
             queue_length=sum(entry.is_queued for entry in state.good),
             unused_share=self._generator.compute_unused_share(state),
             summary=suggest_humor(state.entries, self._options.humor_level)
+            or (summarize_guests(state.entries) if has_only_common_likes else "")
             or ("" if likes or dislikes else summarize_ratings(state.entries, bool(state.choices))),
         )
 

@@ -30,7 +30,7 @@ class Stats:
         ledger: The path of the ratings database, or None for text from a stream.
         queue_length: The number of good quotes that are not yet posted.
         unused_share: The fraction of the source sentences that no recent quote drew on.
-        summary: What the latest ratings show if `likes` and `dislikes` are empty, or else "".
+        summary: Advice, or counts of the latest ratings while no particular like is known, or "".
     """
 
     ratings: dict[str, int]

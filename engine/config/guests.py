@@ -45,3 +45,10 @@ def resolve_guest_paths(guests: Iterable[str], directory: Path) -> tuple[str, ..
         each if each in PACKAGED_GUESTS else str(directory.absolute() / expand_user(each))
         for each in guests
     )
+
+
+def format_guest(name: str) -> str:
+    """Return how a sentence names the guest."""
+    if name not in PACKAGED_GUESTS:
+        return name
+    return "the " + name.replace("-", " ").replace("ships", "ship’s")

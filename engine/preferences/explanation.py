@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from engine.config.guests import PACKAGED_GUESTS
+from engine.config.guests import format_guest
 from engine.preferences import features
 from engine.preferences.attributes import ATTRIBUTE_NAMES
 from engine.preferences.concepts import CONCEPT_NAMES
@@ -20,6 +20,8 @@ from engine.text.normalization import split_normalized_words
 
 _MAX_NAMES, _MIN_ENDING_SHARE = 5, 0.8
 _HUMOR_NAME, _COHERENCE_NAME = "the likeliest jokes", "making sense"
+SCORE_NAMES = frozenset({_HUMOR_NAME, _COHERENCE_NAME})
+"""Likes that nearly every user has."""
 _FIXED_NAMES = (
     *("", _HUMOR_NAME, _COHERENCE_NAME, "long sentences", "long words", "rare words"),
     "the guest opening",
@@ -37,7 +39,7 @@ def explain_preferences(
     examples: Sequence[Example], design: features.DesignMatrix, parameters: Parameters
 ) -> tuple[list[str], list[str]]:
     """Return the names of the likes and of the dislikes, the best supported first."""
-    guests = map(_format_guest, design.guests)
+    guests = map(format_guest, design.guests)
     names = [_ALIASES.get(name, name) for name in (*_FIXED_NAMES, *guests, *design.words)]
     # As in the model, a score cannot be disliked.
     selected = _select_columns(design, parameters)
@@ -87,12 +89,6 @@ def _count_statements(examples: Sequence[Example], language: str) -> Counter[str
                 words = set(split_normalized_words(text)) - lexicon.tag_by_word.keys()
                 counts.update(dict.fromkeys(sorted(words), sign))
     return counts
-
-
-def _format_guest(name: str) -> str:
-    if name not in PACKAGED_GUESTS:
-        return name
-    return "the " + name.replace("-", " ").replace("ships", "ship’s")
 
 
 def _locate_concept(name: str, examples: Sequence[Example], language: str) -> str:

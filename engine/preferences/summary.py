@@ -4,9 +4,11 @@ from collections import Counter
 from collections.abc import Sequence
 
 from engine.common.quote import Rating
+from engine.config.guests import format_guest
 from engine.storage.entry import Entry
 
-_RECENT_COUNT, _MIN_REASON_COUNT, _DULL_RUN = 20, 2, 3
+_RECENT_COUNT, _MIN_COUNT, _DULL_RUN = 20, 2, 3
+_GUEST_HISTORY_SIZE = 100
 _REASON_PREDICATES = frozendict(
     grammar="were ungrammatical.",
     sense="made no sense.",
@@ -23,13 +25,26 @@ def suggest_humor(entries: Sequence[Entry], humor_level: str) -> str:
     return f"The last {_DULL_RUN} bad quotes were dull. Try the humor level mild."
 
 
+def summarize_guests(entries: Sequence[Entry]) -> str:
+    """Return the counts of the guests that were most often rated good, or ""."""
+    counts, good_counts = Counter[str](), Counter[str]()
+    for entry in entries[-_GUEST_HISTORY_SIZE:]:
+        pieces = entry.quote.pieces if entry.has_guest and not entry.original else ()
+        names = [piece.source for piece in pieces if piece.is_guest][:1]
+        counts.update(names * (entry.rating is not Rating.NEUTRAL))
+        good_counts.update(names * (entry.rating is Rating.GOOD))
+    best = [n for n, good in good_counts.most_common() if good > max(counts[n] / 2, _MIN_COUNT)]
+    parts = [f"{format_guest(n)} ({good_counts[n]} of {counts[n]} good)" for n in best[:2]]
+    return f"Best guests so far: {', '.join(parts)}." if parts and len(counts) > 1 else ""
+
+
 def summarize_ratings(entries: Sequence[Entry], has_choices: bool = False) -> str:
     """Return one or two short sentences that hold only counts of `entries`, and no inference."""
     recent = entries[-_RECENT_COUNT:]
     counts = Counter(entry.rating for entry in recent)
     reasons = Counter(entry.reason for entry in recent if entry.reason in _REASON_PREDICATES)
     for reason, count in reasons.most_common(1):
-        if count >= max(_MIN_REASON_COUNT, counts[Rating.BAD] / 2):
+        if count >= max(_MIN_COUNT, counts[Rating.BAD] / 2):
             predicate = _REASON_PREDICATES[str(reason)]
             return f"{count} of the last {counts[Rating.BAD]} bad quotes {predicate}"
     labels = Rating.GOOD, Rating.BAD
