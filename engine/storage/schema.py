@@ -107,14 +107,15 @@ def encode_entry(entry: Entry) -> dict[str, object]:
 def decode_entry(row: tuple[Any, ...]) -> Entry:
     """Return the entry in a row of the entry query. Raise `ValueError` if the row is invalid."""
     entry_id, rated_at, rating, text, lines, length, byline, pieces, original, *rest = row
-    is_valid, has_guest = rest.pop(), bool(rest.pop())
+    is_valid = rest.pop()
+    has_guest = rest[-1] = bool(rest[-1])
     if not is_valid:
         raise ValueError(f"rating {entry_id} has an invalid value")
     datetime.fromisoformat(rated_at)
     sentences = tuple(lines.split("\n"))
     load = partial(_decode_pieces, pieces, sentences, has_guest)
     values = entry_id, rated_at, _RATINGS[rating], text, sentences, length, byline, original, load
-    return Entry(*values, *(*rest, has_guest))
+    return Entry(*values, *rest)
 
 
 def encode_choice(choice: Choice) -> tuple[str, str]:
