@@ -23,7 +23,8 @@ from tui.cli.dispatch import dispatch_command
 
 def has_marked_hash(text):
     """Select a quarter of all texts, by a property that no other ranking term can detect."""
-    return crc32(text.encode()) % 4 == 0
+    # The scorer sees curly quotation marks, whatever the source has.
+    return crc32(re.sub(r"\W", "", text).encode()) % 4 == 0
 
 
 def is_pair(text):

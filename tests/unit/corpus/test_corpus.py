@@ -41,5 +41,7 @@ def test_feedback_corpora_contain_each_quote_once(quote_count):
 @pytest.mark.parametrize("keep_contacts", [False, True])
 def test_feedback_corpus_redacts_contacts_unless_they_are_kept(keep_contacts):
     feedback = FeedbackCorpus("en", ProtectedPatterns(), keep_contacts)
-    [corpus] = feedback.get_corpora([("Write to ann@example.com about the game.",)])
-    assert ("example" in corpus.get_sentence(0)) == keep_contacts
+    [corpus] = feedback.get_corpora([("Write to ann@example.com about the game.", "We won.")])
+    sentences = list(corpus.iter_sentences())
+    assert sentences[-1] == "We won."
+    assert ("example" in " ".join(sentences)) == keep_contacts
