@@ -85,7 +85,13 @@ class QuoteBuilder:
         for number in range(first_number, self.attempt_numbers.stop):
             attempt = Attempt(number, gap.quote.fragment_length, self._preferences)
             request = factory.make_request(
-                constraints, attempt, preceding, following, gap.previous_spans, gap.start
+                constraints,
+                attempt,
+                preceding,
+                following,
+                gap.previous_spans,
+                gap.start,
+                gap.ending,
             )
             if first_number:
                 request = request._replace(style="smooth")

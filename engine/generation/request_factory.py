@@ -11,6 +11,7 @@ from engine.common.errors import OptionError
 from engine.config.options import Options
 from engine.corpus.collection import CorpusCollection
 from engine.corpus.corpus import Corpus
+from engine.corpus.search import Phrase
 from engine.generation.candidates import Span
 from engine.generation.constraints import (
     Constraints,
@@ -104,13 +105,14 @@ class RequestFactory:
         following: tuple[str, ...],
         previous_spans: tuple[Span, ...],
         kept_start: str = "",
+        kept_ending: Phrase | None = None,
     ) -> SentenceRequest:
         options, others, preferences = self.options, preceding + following, attempt.preferences
         start_words = kept_start or (
             self.start if len(preceding) == len(self.fixed_sentences) else ""
         )
         starts, suffix_corpus = self._sample_corpora(
-            start_words, not preceding, constraints, attempt
+            start_words, kept_ending, not preceding, constraints, attempt
         )
         is_alone = not others and (options.sentences or 1) == 1
         is_smooth, is_humorous = self.style == "smooth", options.humor_level != "none"
@@ -143,7 +145,12 @@ class RequestFactory:
         )
 
     def _sample_corpora(
-        self, start_words: str, opens_quote: bool, constraints: Constraints, attempt: Attempt
+        self,
+        start_words: str,
+        ending: Phrase | None,
+        opens_quote: bool,
+        constraints: Constraints,
+        attempt: Attempt,
     ) -> tuple[StartDistribution, Corpus]:
         if self.collection.is_count_table:
             table, empty = self.collection.corpora[0], np.zeros(0)
@@ -154,6 +161,12 @@ class RequestFactory:
         is_retry = attempt.number % 2 and constraints.keyword_groups
         if is_retry and suffix_corpus.is_guest and self.options.opener != "voice":
             prefix_corpus, suffix_corpus = suffix_corpus, prefix_corpus
+        # No join can follow `ending`, so the corpus that has it must supply the suffix.
+        if ending and not ending.count_occurrences([suffix_corpus]):
+            donor = next((c for c in self._corpora if ending.count_occurrences([c])), suffix_corpus)
+            if not sampler.can_join(prefix_corpus, donor):
+                prefix_corpus = suffix_corpus
+            suffix_corpus = donor
         match_tag_only = attempt.tolerance >= Tolerance.REPEATED_PHRASE and rng.random() < 0.5
         starts = self._start_selector.select(
             prefix_corpus, start_words, opens_quote, match_tag_only, rng

@@ -104,9 +104,10 @@ def test_other_endings_come_from_different_guests(voice):
 
 def test_other_openings_keep_the_guest_punchline(voice):
     quote = voice.quote(opener="voice")
-    for each in voice.suggest_openings(quote):
+    # Each call samples the side that opens anew.
+    for each in (each for _ in range(12) for each in voice.suggest_openings(quote)):
         assert each.text.endswith(quote.pieces[-1].text)
-        assert not each.pieces[0].is_guest
+        assert [piece.is_guest for piece in each.pieces] == [False, True]
 
 
 @pytest.mark.parametrize(
