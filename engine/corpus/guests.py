@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from engine.common.errors import OptionError, VoiceError
+from engine.common.errors import OptionError, SourceError, VoiceError
 from engine.common.paths import expand_user
 from engine.common.progress import ProgressCallback
 from engine.config.guests import GUESTS_DIRECTORY, PACKAGED_GUESTS
@@ -33,7 +33,7 @@ def load_guests(guests: Sequence[str], progress: ProgressCallback) -> dict[Corpu
                 "guest",
                 path,
             )
-        corpora = CorpusCollection(resolve_config([path], Options()), progress).corpora
+        corpora = _load_source(path, progress)
         weights |= dict.fromkeys(corpora, 1 / len(corpora))
     for corpus in weights:
         corpus.is_guest = True
@@ -47,6 +47,22 @@ def list_guest_files(guests: Iterable[str]) -> list[Path]:
         with suppress(VoiceError):
             files += resolve_config([path], Options()).list_files()
     return files
+
+
+def _load_source(path: str, progress: ProgressCallback) -> Sequence[Corpus]:
+    try:
+        return CorpusCollection(resolve_config([path], Options()), progress).corpora
+    except SourceError as error:
+        names_option = error.format_message(lambda _: "") != str(error)
+        if not names_option:
+            raise
+        # The caller's read options apply to the voice, so the remedy in `error` is incomplete.
+        raise OptionError(
+            t"{error} For a guest, give that option to fast-markov init, and pass the directory "
+            t"that it creates to {'guest':option}.",
+            "guest",
+            path,
+        ) from error
 
 
 def _load_packaged(names: Sequence[str]) -> Corpus:

@@ -72,3 +72,17 @@ def test_humor_options_are_refused_where_nothing_is_generated(voice_directory, f
     ):
         message = run_failing_command(*command, voice_directory, *flags.split())
         assert f"{flags.split()[0]} has no effect {reason}" in message
+
+
+def test_chat_guest_is_refused_with_a_remedy_that_works(guest_path):
+    lines = (
+        f"[2024-03-01, 10:00:00] {'Bob' if index % 9 == 0 else 'Ann'}: {sentence}."
+        for index, sentence in enumerate(" ".join(GUEST_TEXT.split()).split(". "))
+    )
+    Path("chat.txt").write_text("\n".join(lines), "utf-8")
+    message = run_failing_command("say", "coach.txt", "--guest", "chat.txt")
+    assert "--speaker" in message
+    assert "fast-markov init" in message
+    run_command("init", "ann", "chat.txt", "--speaker", "Ann")
+    [quote] = run_json_command("say", "coach.txt", "--guest", "ann")
+    assert len({piece["source"] for piece in quote["pieces"]}) == 2
