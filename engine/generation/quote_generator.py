@@ -239,9 +239,16 @@ def _check_humor(options: Options, corpora: Sequence[Corpus]) -> None:
             kind = (
                 f'in the language "{corpus.language}"' if corpus.word_count else "not running text"
             )
+            remedy = (
+                t"Remove {'guest':option}" if options.guest else t"Set {'humor':option} to none"
+            )
+            if corpus.is_guest:
+                remedy = t"Use another {'guest':option}"
+            elif corpus.word_count:
+                remedy += t", or set {'language':option} to en if it is English"
             raise OptionError(
                 t"{'humor':option} works on English prose only, and {corpus.files[0].name} is "
-                t"{kind}. Set {'humor':option} to none, or {'language':option} to en.",
+                t"{kind}. {remedy}.",
                 "humor",
                 options.humor_level,
             )

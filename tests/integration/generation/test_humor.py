@@ -128,3 +128,11 @@ def test_inapplicable_humor_option_is_refused(open_text_voice, options, message)
 def test_other_language_is_refused_by_name(open_text_voice, humor):
     with pytest.raises(OptionError, match=r'English prose only.*"de"'):
         open_text_voice(LANGUAGE_TEXTS["de"]).quote(humor=humor)
+
+
+def test_language_error_names_a_remedy_that_applies_with_guests(open_text_voice, voice):
+    with pytest.raises(OptionError, match=r'"de". Remove guest, or set language'):
+        open_text_voice(LANGUAGE_TEXTS["de"]).quote(guest="saga")
+    Path("brief.txt").write_text(LANGUAGE_TEXTS["de"], "utf-8")
+    with pytest.raises(OptionError, match=r'brief.txt .*"de". Use another guest.$'):
+        voice.quote(guest="brief.txt")
