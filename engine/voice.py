@@ -318,6 +318,7 @@ class Voice(VoiceLibrary):
             )
         has_only_common_likes = not dislikes and (not likes or SCORE_NAMES.issuperset(likes))
         words_added = self._collection.count_feedback_words(state.good_sentences)
+        advice = suggest_humor(state.entries, self._options.humor_level)
         return Stats(
             ratings={rating.value: state.ratings[rating] for rating in Rating},
             lengths=dict(sorted((+state.lengths.counts).items())),
@@ -331,7 +332,7 @@ class Voice(VoiceLibrary):
             ledger=str(self._ratings.path) if self._ratings.path else None,
             queue_length=sum(entry.is_queued for entry in state.good),
             unused_share=self._generator.compute_unused_share(state),
-            summary=suggest_humor(state.entries, self._options.humor_level)
+            summary=(advice if self._generator.supports_humor() else "")
             or (summarize_guests(state.entries) if has_only_common_likes else "")
             or ("" if likes or dislikes else summarize_ratings(state.entries, bool(state.choices))),
         )

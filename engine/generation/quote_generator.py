@@ -116,6 +116,9 @@ class QuoteGenerator:
         is_smooth = resolve_style(options, self._collection) == "smooth"
         return is_smooth and all(is_model_language(c.language) for c in self._collection.corpora)
 
+    def supports_humor(self) -> bool:
+        return all(map(_is_english_prose, self._collection.corpora))
+
     def get_repairer(self, options: Options, state: RatingState) -> QuoteRepairer:
         return QuoteRepairer(self._get_builder(options, state), self._collection, self._novelty_log)
 
@@ -230,12 +233,16 @@ def _check_cancellation(cancellation: Event) -> None:
         raise RequestCancelledError
 
 
+def _is_english_prose(corpus: Corpus) -> bool:
+    return bool(corpus.word_count) and is_model_language(corpus.language)
+
+
 def _check_humor(options: Options, corpora: Sequence[Corpus]) -> None:
     if options.opener and options.humor_level != "strong":
         message = t"{'opener':option} needs a guest. Set {'humor':option} to strong, or remove it."
         raise OptionError(message, "opener", options.opener)
     for corpus in corpora if options.humor_level != "none" else ():
-        if not (corpus.word_count and is_model_language(corpus.language)):
+        if not _is_english_prose(corpus):
             kind = (
                 f'in the language "{corpus.language}"' if corpus.word_count else "not running text"
             )

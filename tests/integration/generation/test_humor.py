@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from engine import OptionError, Voice, list_guests
+from engine import OptionError, Rating, Voice, list_guests
 from engine.config.guests import GUESTS_DIRECTORY
 from tests.support.corpora import LANGUAGE_TEXTS, SEA_TEXT
 from tests.support.evaluator import FreshnessEvaluator, split_words
@@ -136,3 +136,13 @@ def test_language_error_names_a_remedy_that_applies_with_guests(open_text_voice,
     Path("brief.txt").write_text(LANGUAGE_TEXTS["de"], "utf-8")
     with pytest.raises(OptionError, match=r'brief.txt .*"de". Use another guest.$'):
         voice.quote(guest="brief.txt")
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"), [(SAMPLE_TEXT, True), (LANGUAGE_TEXTS["de"], False)], ids=["en", "de"]
+)
+def test_dull_ratings_suggest_humor_only_where_it_applies(open_text_voice, text, expected):
+    voice = open_text_voice(text)
+    for _ in range(3):
+        voice.rate(voice.quote(), Rating.BAD, "dull")
+    assert ("humor level" in voice.stats().summary) == expected
