@@ -174,7 +174,9 @@ class QuoteBuilder:
             request = factory.make_request(constraints, own_attempt, texts, (), spans)
             self._search_count += 1
             selected = self._select_sentences(request, 1)
-            if not selected or (can_stop and lengths.is_prose and not self._follows(selected[0])):
+            if not selected or (
+                can_stop and lengths.is_prose and not self._is_coherent_sequel(selected[0])
+            ):
                 return candidates if can_stop else None
             candidates += selected
 
@@ -189,7 +191,7 @@ class QuoteBuilder:
             return False
         return not lengths.has_target_length(texts, attempt.length_factor)
 
-    def _follows(self, candidate: Candidate) -> bool:
+    def _is_coherent_sequel(self, candidate: Candidate) -> bool:
         return candidate.scores["coherence"] >= self.cascade.parameters.sufficient_coherence
 
     def _find_unmatched_groups(self, texts: Sequence[str]) -> tuple[KeywordGroup, ...]:

@@ -59,8 +59,8 @@ class QuoteRepairer:
         words = sentence.split(separator) if separator else list(sentence)
         if not (middle := len(words) // 2):
             raise ConstraintError(f'"{sentence}" is one word, so it has no part to keep.')
-        halves = separator.join(words[:middle]), separator.join(words[middle:])
-        return [Piece(half, USER_SOURCE, is_guest=quote.has_guest) for half in halves]
+        sides = separator.join(words[:middle]), separator.join(words[middle:])
+        return [Piece(side, USER_SOURCE, is_guest=quote.has_guest) for side in sides]
 
     def _apply_candidate(
         self, quote: Quote, index: int, candidate: Candidate, kept: Piece | None = None

@@ -1,4 +1,4 @@
-"""Named clusters of word vectors. A taste for one is learned sooner, and has a name."""
+"""Named clusters of word vectors. A preference for one is learned sooner, and has a name."""
 
 from functools import cache
 

@@ -31,7 +31,7 @@ class RatingService:
         """Each entry that this run added or changed, with its previous field values."""
         try:
             entries, choices, self.posts = self._load_records()
-            self._replay(entries, choices)
+            self._replay_ratings(entries, choices)
         except StorageError:
             self.close()
             raise
@@ -47,7 +47,7 @@ class RatingService:
                 for entry in entries[len(known) :]:
                     self.state.apply(entry)
             else:
-                self._replay(entries, choices)
+                self._replay_ratings(entries, choices)
         return self.state
 
     def rate(self, quote: Quote, rating: Rating, reason: str | None) -> Entry:
@@ -74,12 +74,14 @@ class RatingService:
         while self._undo_stack:
             entry, fields = self._undo_stack[-1]
             if undone := self.find_entry(entry):
-                undone = self._update_entry(undone, fields) if fields else self._delete(undone)
+                undone = (
+                    self._update_entry(undone, fields) if fields else self._delete_entry(undone)
+                )
             del self._undo_stack[-1:]
             if undone:
                 return undone
         while entries := self.refresh_state().entries:
-            if undone := self._delete(entries[-1]):
+            if undone := self._delete_entry(entries[-1]):
                 return undone
         return None
 
@@ -97,7 +99,7 @@ class RatingService:
             return
         choice_ids = find_choice_ids(state.choices, erased.values())
         self.repository.erase(erased, choice_ids)
-        self._replay(
+        self._replay_ratings(
             [entry for entry in state.entries if entry.id not in erased],
             [choice for choice in state.choices if choice.id not in choice_ids],
         )
@@ -160,15 +162,17 @@ class RatingService:
     def _update_entry(self, entry: Entry, fields: Mapping[str, Any]) -> Entry | None:
         changed = replace(entry, **fields)
         exists = self.repository.update(entry, changed)
-        self._replay([changed if e is entry else e for e in self.state.entries], self.state.choices)
+        self._replay_ratings(
+            [changed if e is entry else e for e in self.state.entries], self.state.choices
+        )
         return changed if exists else None
 
-    def _delete(self, entry: Entry) -> Entry | None:
+    def _delete_entry(self, entry: Entry) -> Entry | None:
         exists = self.repository.delete(entry.id)
-        self._replay([e for e in self.state.entries if e is not entry], self.state.choices)
+        self._replay_ratings([e for e in self.state.entries if e is not entry], self.state.choices)
         return entry if exists else None
 
-    def _replay(self, entries: Iterable[Entry], choices: Iterable[Choice]) -> None:
+    def _replay_ratings(self, entries: Iterable[Entry], choices: Iterable[Choice]) -> None:
         starters = StarterDistribution(self._count_starters, bool(self._settings.starters))
         lengths = LengthDistribution(self._settings.lengths)
         self.state = RatingState(entries, starters, lengths, self._language, choices)

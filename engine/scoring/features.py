@@ -9,7 +9,7 @@ from engine.scoring.embeddings import find_word_rows
 from engine.text.grammar import PosTag
 from engine.text.segmenter import LOCKED
 
-FAR_TOKENS, HALF_TOKENS = 2, 14
+FAR_TOKENS, NEAR_TOKENS = 2, 14
 FIRST_WORD_ID = len(PosTag) + 1
 """Token id 0 is padding, and the ids below this stand for an unknown word with each tag."""
 
@@ -24,7 +24,7 @@ def extract_categories(batch: SpliceBatch) -> Array:
     """Return a row of category ids for each splice. They describe the join without its words."""
     left, right = batch.prefix_corpus, batch.suffix_corpus
     start, end, suffix_start = batch.prefix_start, batch.prefix_end, batch.suffix_start
-    # The own continuation and the donor's prefix are the two halves that the splice drops.
+    # The own continuation and the donor's prefix are the two sides that the splice drops.
     first, second, last, own_next = left.get_tags(
         np.stack([start, start + 1, end - 1, end])
     ).astype(int)
@@ -54,27 +54,27 @@ def extract_categories(batch: SpliceBatch) -> Array:
 
 
 def extract_tokens(batch: SpliceBatch, use_words: bool = True) -> tuple[Array, Array]:
-    """Return the token ids of the four halves of the two source sentences, and their overlaps.
+    """Return the token ids of the four sides of the two source sentences, and their overlaps.
 
     Returns:
         The prefix, the donor's prefix, the suffix and the prefix's own continuation. Each has
-        `FAR_TOKENS` from its far end, then `HALF_TOKENS` read away from the join.
+        `FAR_TOKENS` from its far end, then `NEAR_TOKENS` read away from the join.
         How many content words the prefix shares with the suffix and with the donor's prefix, and
         the suffix with the own continuation.
     """
     left, right = batch.prefix_corpus, batch.suffix_corpus
     end, suffix_start = batch.prefix_end, batch.suffix_start
-    halves = [
+    sides = [
         (left, end - 1, -1, end - batch.prefix_start),
         (right, suffix_start - 1, -1, suffix_start - right.starts[batch.suffix_sentence]),
         (right, suffix_start, 1, batch.suffix_end - suffix_start),
         (left, end, 1, left.stops[batch.prefix_sentence] - end),
     ]
-    token_ids = np.empty((len(halves), len(batch), FAR_TOKENS + HALF_TOKENS), np.int32)
+    token_ids = np.empty((len(sides), len(batch), FAR_TOKENS + NEAR_TOKENS), np.int32)
     offsets = np.empty(token_ids.shape[1:], np.intp)
-    offsets[:, FAR_TOKENS:] = np.arange(HALF_TOKENS)
+    offsets[:, FAR_TOKENS:] = np.arange(NEAR_TOKENS)
     bloom_filters = []
-    for index, (corpus, origins, direction, lengths) in enumerate(halves):
+    for index, (corpus, origins, direction, lengths) in enumerate(sides):
         offsets[:, :FAR_TOKENS] = np.maximum(lengths[:, None] - 1 - np.arange(FAR_TOKENS), 0)
         forms = corpus.tokens.take(origins[:, None] + direction * offsets, mode="clip")
         forms = (forms * (offsets < lengths[:, None])).astype(np.intp)

@@ -13,7 +13,7 @@ from engine.scoring.model_files import WEIGHTS_DIRECTORY
 
 PACKAGED_WEIGHTS_PATH = WEIGHTS_DIRECTORY / "packaged.safetensors"
 ORDERED_TOKENS = FAR_TOKENS + 4
-"""The tokens of a half that are embedded by position. All of them are also pooled."""
+"""The tokens of a side that are embedded by position. All of them are also pooled."""
 POOLING_SCALE = 0.3
 _BLOCK_SIZE = 128
 
@@ -38,7 +38,7 @@ def score_coherence(
     blocks = []
     for block in split_blocks(len(batch), _BLOCK_SIZE):
         check_cancellation()
-        blocks.append(_encode_halves(token_ids[:, block]))
+        blocks.append(_encode_sides(token_ids[:, block]))
     features = compute_head_features(np.concatenate(blocks, axis=1), overlaps)
     states = np.maximum(features @ weights["head.hidden.weight"].T + weights["head.hidden.bias"], 0)
     categories = weights["head.categories"][extract_categories(batch)].sum(axis=1)
@@ -46,15 +46,15 @@ def score_coherence(
 
 
 def compute_head_features(encodings: Array, overlaps: Array) -> Array:
-    """Return the splice's fit by dimension, its halves' encodings, and all pairwise products."""
+    """Return the splice's fit by dimension, its sides' encodings, and all pairwise products."""
     prefix, _, suffix, _ = encodings
     by_row = encodings.transpose(1, 0, 2)
     products = (by_row @ by_row.mT)[:, *np.triu_indices(len(encodings))]
     return np.hstack([prefix * suffix, prefix, suffix, products, overlaps])
 
 
-def _encode_halves(token_ids: Array) -> Array:
-    weights, (half_count, row_count, _) = load_weights(), token_ids.shape
+def _encode_sides(token_ids: Array) -> Array:
+    weights, (side_count, row_count, _) = load_weights(), token_ids.shape
     table, token_ids = weights["towers.tokens"], token_ids.reshape(2, 2 * row_count, -1)
     vectors = table.take(token_ids[:, :, : ORDERED_TOKENS + 1], axis=0)
     # With the tokens on the first axis, the sum adds whole blocks, which is faster.
@@ -63,4 +63,4 @@ def _encode_halves(token_ids: Array) -> Array:
     states = vectors.reshape(2, 2 * row_count, -1) @ weights["towers.hidden_weight"]
     states += weights["towers.hidden_bias"]
     np.maximum(states, 0, out=states)
-    return (states @ weights["towers.output_weight"]).reshape(half_count, row_count, -1)
+    return (states @ weights["towers.output_weight"]).reshape(side_count, row_count, -1)

@@ -32,7 +32,7 @@ _MAX_EXCERPTS_PER_TEXT = 50
 _MAX_SEEDS, _SEARCH_SEEDS = 1000, 500
 _MIN_SCORED_COUNT = 800
 _EMPTY_NOVELTY = Novelty([], Parameters())
-_HALVES_PER_SENTENCE = 8
+_SIDES_PER_SENTENCE = 8
 _MASHUP_SHARE = 0.3
 # These batches lose their words, which trains the towers for other languages and rare words.
 _WORDLESS_SHARE = 0.06
@@ -81,7 +81,7 @@ def retrieve_shuffled(
     return batch.splices.take(np.argsort(sample_uniform(rng, len(batch))))
 
 
-def sample_halves(excerpts: Sequence[Corpus], rng: Random) -> Array:
+def sample_sides(excerpts: Sequence[Corpus], rng: Random) -> Array:
     """Return the token ids of several random splices for each sentence, ordered by excerpt."""
     parts = []
     for corpus in excerpts:
@@ -90,7 +90,7 @@ def sample_halves(excerpts: Sequence[Corpus], rng: Random) -> Array:
         repeat_count = 1 if is_from_collection(corpus) else 3
         for _ in range(repeat_count * (1 + len(corpus.starts) // _MAX_SEEDS)):
             batch = retrieve_shuffled(make_request(corpus, corpus), rng, seed_count)
-            batch = batch.take(np.arange(min(len(batch), _HALVES_PER_SENTENCE * seed_count)))
+            batch = batch.take(np.arange(min(len(batch), _SIDES_PER_SENTENCE * seed_count)))
             parts.append(extract_inputs(batch, rng.random() > _WORDLESS_SHARE).token_ids)
     return np.concatenate(parts)
 

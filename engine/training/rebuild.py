@@ -18,7 +18,7 @@ from engine.scoring.scorer import TextScorer
 from engine.training.encoder import AdaptedEncoder, calibrate, fine_tune
 from engine.training.head import train_head
 from engine.training.label_inputs import locate_labels
-from engine.training.pool import SpliceInputs, concatenate_inputs, sample_halves, sample_singles
+from engine.training.pool import SpliceInputs, concatenate_inputs, sample_sides, sample_singles
 from engine.training.samples import Sample, is_held_out
 from engine.training.towers import Towers, pretrain_towers
 
@@ -50,7 +50,7 @@ def save_adapter(model: AdaptedEncoder, samples: Sequence[Sample]) -> None:
 
 def train_towers(excerpts: Sequence[Corpus]) -> Towers:
     towers = Towers(torch.tensor(load_word_table()["vectors"]).float())
-    pretrain_towers(towers, torch.from_numpy(sample_halves(excerpts, Random(0))).swapaxes(0, 1))
+    pretrain_towers(towers, torch.from_numpy(sample_sides(excerpts, Random(0))).swapaxes(0, 1))
     return towers
 
 

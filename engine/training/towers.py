@@ -40,10 +40,10 @@ class Towers(nn.Module):
 
 
 def pretrain_towers(towers: Towers, token_ids: Tensor) -> None:
-    """Train for one epoch to pair each half with the rest of its own sentence.
+    """Train for one epoch to pair each side with the rest of its own sentence.
 
-    `token_ids` is ordered by text. A half competes with the other sentence of its splice, which
-    fits at the join, and with other halves of the same text, which have the same style.
+    `token_ids` is ordered by text. A side competes with the other sentence of its splice, which
+    fits at the join, and with other sides of the same text, which have the same style.
     """
     group_starts = torch.randperm(token_ids.shape[1] // _GROUP_SIZE) * _GROUP_SIZE
     batches = group_starts.split(_BATCH_SIZE // _GROUP_SIZE)

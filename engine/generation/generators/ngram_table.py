@@ -26,12 +26,14 @@ class NgramTable:
         order = request.order or request.fragment_length - 1
         for walk_index in range(_MAX_WALKS):
             tokens = list(map(normalize_case, typed))
-            if self._extend(tokens, request.constraints, order, walk_index > _MAX_WALKS / 2):
+            if self._extend_tokens(tokens, request.constraints, order, walk_index > _MAX_WALKS / 2):
                 text = re.sub(r" (?=[,;:.!?…])", "", " ".join([*typed, *tokens[len(typed) :]]))
                 text = re.sub(r"\bi\b", "I", text)
                 yield Candidate(LiteralText(text, self._source), capitalize=True)
 
-    def _extend(self, tokens: list[str], constraints: Constraints, order: int, force: bool) -> bool:
+    def _extend_tokens(
+        self, tokens: list[str], constraints: Constraints, order: int, force: bool
+    ) -> bool:
         """Append tokens up to a terminator, or to a sampled length if the table has none.
 
         With `force`, keywords are appended whether or not they follow in the table.

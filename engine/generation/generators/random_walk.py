@@ -125,7 +125,7 @@ class _Walk:
             self.word_count += word_count
             self.overlap += word_count
 
-    def _jump(self, target: _Position, shared_count: int) -> None:
+    def _jump_to_position(self, target: _Position, shared_count: int) -> None:
         corpus, index = target
         if target == (self.corpus, self.index):
             return
@@ -159,7 +159,7 @@ class _Walk:
             if best and (not best[0] or not is_required):
                 break
         if best and (is_due or best[0] < 1 or self._is_last_opportunity()):
-            self._jump(best[1], best[2])
+            self._jump_to_position(best[1], best[2])
             return True
         return is_due
 
@@ -284,7 +284,7 @@ class _Walk:
             else:
                 is_compatible = False
             if is_compatible:
-                self._jump(target, 0)
+                self._jump_to_position(target, 0)
                 self._lock_nearby_keyword()
                 return True
         return False

@@ -9,7 +9,7 @@ from engine.scoring.features import (
     CATEGORY_COUNT,
     FAR_TOKENS,
     FIRST_WORD_ID,
-    HALF_TOKENS,
+    NEAR_TOKENS,
     extract_categories,
     extract_tokens,
 )
@@ -23,14 +23,14 @@ def test_category_columns_use_disjoint_id_ranges(batch):
     assert (categories.max(axis=0)[:-1] < categories.min(axis=0)[1:]).all()
 
 
-def test_halves_are_padded_at_their_sentence_boundaries(batch):
+def test_sides_are_padded_at_their_sentence_boundaries(batch):
     lengths = [
         batch.prefix_end - batch.prefix_start,
         batch.suffix_start - batch.suffix_corpus.starts[batch.suffix_sentence],
         batch.suffix_end - batch.suffix_start,
         batch.prefix_corpus.stops[batch.prefix_sentence] - batch.prefix_end,
     ]
-    expected = np.arange(HALF_TOKENS) < np.stack(lengths)[:, :, None]
+    expected = np.arange(NEAR_TOKENS) < np.stack(lengths)[:, :, None]
     assert np.array_equal(extract_tokens(batch)[0][:, :, FAR_TOKENS:] > 0, expected)
 
 
@@ -49,12 +49,12 @@ def build_single_splice(text):
     return build_splices(request, joins)[0]
 
 
-def test_halves_are_read_from_the_far_end_and_then_away_from_the_join():
+def test_sides_are_read_from_the_far_end_and_then_away_from_the_join():
     batch = build_single_splice("We saw the man in a storm. They left the house on that day.")
-    corpus, halves = batch.prefix_corpus, extract_tokens(batch)[0][:, 0].tolist()
+    corpus, sides = batch.prefix_corpus, extract_tokens(batch)[0][:, 0].tolist()
     words = dict(zip((find_word_rows(corpus) + FIRST_WORD_ID).tolist(), corpus.forms, strict=True))
-    assert [words.get(half[0], ".") for half in halves] == ["We", "They", ".", "."]
-    assert [" ".join(map(words.get, half[FAR_TOKENS:][:3])) for half in halves] == [
+    assert [words.get(side[0], ".") for side in sides] == ["We", "They", ".", "."]
+    assert [" ".join(map(words.get, side[FAR_TOKENS:][:3])) for side in sides] == [
         "the saw We",
         "the left They",
         "house on that",
