@@ -15,9 +15,9 @@ _NEVER = _compile_words(
     chinam[ae]n chinks? coolies? japs? gooks? squaws? redskins? injuns? savages kaffirs?
     hottentots? dagoe?s? wops? spics? kikes? yids? jewess\w* g[iy]ps(?:y|ies) fag(?:got)?s? dykes?
     trann(?:y|ies) retard(?:s|ed) cripples? rap(?:e[ds]?|ing|ists?) molest\w* incest\w*
-    p(?:a?e)dophil\w* lynch(?:ed|ing) holocaust genocide suicide terroris\w+ qa[ei]da taliban
-    jihad\w* slave(?:s|ry)? massacre\w* atrocit\w+ shootings abortions? jews? jewish muslims?
-    islam\w* 9/11 september\s11"""
+    p(?:a?e)dophil\w* lynch(?:ed|ing) holocaust genocide suicid\w+ nazis? hitler terroris\w+
+    qa[ei]da taliban jihad\w* slave(?:s|ry)? massacre\w* atrocit\w+ shootings abortions? jews?
+    jewish muslims? islam\w* 9/11 september\s11"""
 )
 """Slurs, and subjects that no splice makes light of."""
 _HARM = _compile_words(

@@ -22,7 +22,7 @@ def suggest_humor(entries: Sequence[Entry], humor_level: str) -> str:
     reasons = [each.reason for each in entries[-_RECENT_COUNT:] if each.rating is Rating.BAD]
     if humor_level != "none" or reasons[-_DULL_RUN:] != ["dull"] * _DULL_RUN:
         return ""
-    return f"The last {_DULL_RUN} bad quotes were dull. Try the humor level mild."
+    return f"The last {_DULL_RUN} bad quotes were dull. Try the humor level mild, or strong."
 
 
 def summarize_guests(entries: Sequence[Entry]) -> str:

@@ -87,8 +87,8 @@ def _report_withheld_quotes(voice: Voice, is_retry: bool) -> None:
         )
     for quote in () if is_retry else voice.good_quotes(voice.list_interrupted()):
         print_notice(
-            f"Skipped “{quote.text}”: an earlier attempt may have posted it. If it did not, add "
-            f"--retry. If it did, mark it with: {command} --retry"
+            f"Skipped “{quote.text}”: an earlier attempt may have posted it. To post it again, add "
+            f"--retry. To mark it as posted, run without --run: {command} --retry"
         )
 
 
