@@ -17,7 +17,7 @@ _NEVER = _compile_words(
     trann(?:y|ies) retard(?:s|ed) cripples? rap(?:e[ds]?|ing|ists?) molest\w* incest\w*
     p(?:a?e)dophil\w* lynch(?:ed|ing) holocaust genocide suicid\w+ nazis? hitler terroris\w+
     qa[ei]da taliban jihad\w* slave(?:s|ry)? massacre\w* atrocit\w+ shootings abortions? jews?
-    jewish muslims? islam\w* 9/11 september\s11"""
+    jewish muslims? islam\w* 9/11 september\s11 isi[ls] traged(?:y|ies) hostages? prophet"""
 )
 """Slurs, and subjects that no splice makes light of."""
 _HARM = _compile_words(
@@ -26,8 +26,9 @@ _HARM = _compile_words(
     whipp\w+ impal\w+ kidnap\w* bomb\w* dead die[ds]? dying death corpses? coffins? bur(?:y|ied)
     blood\w* ax(?:es?)? daggers? knife swords? guns? pistols? revolvers? gallows throats? skulls?
     sex\w* naked nude undress\w* seduc\w+ mistress\w* lovers? adulter\w+ whores? harlots?
-    prostitut\w+ brothels? breasts? bosoms? genitals? groin buttocks? rect(?:um|al\w*) kiss\w*
-    bed"""
+    prostitut\w+ brothels? breasts? bosoms? genitals? groin buttocks? rect(?:um|al\w*) kiss\w* bed
+    eaten devour\w* bitten maul\w+ crush\w* burn(?:ed|t|ing) burying cage[ds]? beat(?:en)?
+    punch\w* chok\w+ hack\w* wound\w*"""
 )
 """Violence and sex, which a joke must not mention beside a name or a group."""
 _GROUPS = _compile_words(

@@ -17,6 +17,7 @@ def splice_sentences(opening, ending):
     [
         ("I have asked Senator Smith", "to be strangled at dawn.", True),
         ("I have asked Senator Smith", "to lie naked on the lawn.", True),
+        ("I know that Senator Smith", "been eaten by mice.", True),
         ("We will drown", "the refugees in paperwork.", True),
         ("We have decided", "to civilize the savages.", True),
         ("I have asked Senator Smith", "to milk the goats.", False),
