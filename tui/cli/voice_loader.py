@@ -68,7 +68,7 @@ def report_exhaustion(quotes: Iterable[Quote]) -> Iterator[Quote]:
         if quote.is_exhausted and not has_warned:
             has_warned = True
             print_notice(
-                "The text is running out of new joins, so quotes may repeat recent wording. "
+                "The new joins are nearly used up, so quotes may repeat recent wording. "
                 "Try --humor strong, add more text, or name a second source for a mashup."
             )
         yield quote

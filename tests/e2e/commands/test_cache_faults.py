@@ -34,8 +34,8 @@ from engine.generation.run_cache import RunCache
 
 cache, taken = RunCache(SimpleNamespace(corpora=[]), is_seeded=False), []
 for index in range(2000):
-    cache.write("key", [f"{os.getpid()}-{index}"])
-    taken += cache.read("key", remove=True)
+    cache.write_rows("key", [f"{os.getpid()}-{index}"])
+    taken += cache.read_rows("key", remove=True)
 print(json.dumps(taken))
 """
 

@@ -57,8 +57,8 @@ def test_suffix_selects_format(voice_directory, name, export_format):
 def test_good_exports_only_good_quotes(voice_directory):
     first, bad, _, second, _ = run_rate_command(voice_directory, "good bad neutral good")
     assert json.loads(run_command("export", voice_directory, "--good", "--format", "json")) == [
-        first | {"quality": None},
-        second | {"quality": None},
+        first | {"quality": None, "scores": {}},
+        second | {"quality": None, "scores": {}},
     ]
     assert (
         run_command("export", voice_directory, "--good", "-n", 1, "--format", "text")

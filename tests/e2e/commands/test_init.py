@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.corpora import SEA_TEXT
 from tests.support.processes import (
     SAMPLE_PATH,
     read_directory,
@@ -39,6 +40,7 @@ def test_commented_settings_are_valid_when_uncommented():
     assert tomllib.loads(settings.read_text()) == {}
     settings.write_text(re.sub(r"(?m)^# (?=\w+ = )", "", settings.read_text()))
     Path("mine/more.txt").write_text("We won the game.")
+    Path("mine/sea.txt").write_text(SEA_TEXT)
     assert "style" in tomllib.loads(settings.read_text())
     assert run_command("say", "mine")
 

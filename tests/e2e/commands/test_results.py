@@ -70,7 +70,7 @@ def test_rate_stores_the_printed_quote(voice_directory):
     assert len(output) == 4
     with Voice.open(voice_directory) as voice:
         stored = [(entry.quote.as_json(), entry.rating) for entry in reversed(voice.history())]
-    expected = [quote | {"quality": None} for quote in output]
+    expected = [quote | {"quality": None, "scores": {}} for quote in output]
     assert stored == list(zip(expected, ["good", "bad", "neutral"], strict=False))
 
 
@@ -85,7 +85,7 @@ def test_invalid_answer_stores_no_rating(voice_directory):
 def test_undo_restores_current_then_previous_session_quotes(voice_directory):
     earlier = run_rate_command(voice_directory, "good bad")
     output = run_rate_command(voice_directory, "neutral undo undo")
-    assert output[2:] == [output[0], earlier[1] | {"quality": None}]
+    assert output[2:] == [output[0], earlier[1] | {"quality": None, "scores": {}}]
     assert read_stats(voice_directory)["ratings"] == {"good": 1, "bad": 0, "neutral": 0}
 
 

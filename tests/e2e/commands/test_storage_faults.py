@@ -69,9 +69,9 @@ def test_kill_reverts_migration_and_change(directory, name, statement):
     assert (read_library(directory), read_format(directory)) == (before, 1)
 
 
-@pytest.mark.parametrize("database_format", [1, 2])
+@pytest.mark.parametrize("database_format", [1, 3])
 def test_kill_during_commit_is_rolled_back_by_the_next_reader(directory, database_format):
-    if database_format == 2:
+    if database_format == 3:
         add_good_quotes(directory, "Ann won.")
     before = read_library(directory)
     assert run_operation(directory, "killed edit").returncode == -signal.SIGXFSZ

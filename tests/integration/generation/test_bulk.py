@@ -15,7 +15,9 @@ def test_small_batch_equals_separate_quotes(open_text_voice):
 
 
 def test_longer_run_starts_with_the_same_quotes(open_text_voice):
-    short_run, long_run = (open_text_voice(SAMPLE_TEXT).generate_quotes(n) for n in (50, 5000))
+    short_run, long_run = (
+        open_text_voice(SAMPLE_TEXT, byline="A").generate_quotes(n) for n in (50, 5000)
+    )
     assert list(short_run) == list(islice(long_run, 50))
 
 
