@@ -27,4 +27,6 @@ def redact_quote(quote: Quote, byline: str) -> Quote:
     if any(_redact_name(piece.source) != piece.source for piece in pieces):
         pieces = tuple(replace(piece, source=_redact_name(piece.source)) for piece in pieces)
     original = quote.original and redact_contacts(quote.original)
-    return Quote(text, byline, sentences, quote.fragment_length, pieces, original)
+    return replace(
+        quote, text=text, byline=byline, sentences=sentences, pieces=pieces, original=original
+    )

@@ -21,7 +21,8 @@ from tests.support.processes import (
 from tui.cli.parser import parse_arguments
 
 COMMANDS = [
-    *("say", "rate", "next", "voices", "stats", "follow", "sentences", "init", "export", "model")
+    *("say", "rate", "next", "voices", "stats", "follow", "sentences", "init", "export"),
+    *("model", "guests"),
 ]
 
 
