@@ -17,7 +17,6 @@ lazy from engine.generation.offense import is_offensive
 class CandidateFilter:
     corpora: Sequence[Corpus]
     """Every text that a sentence must not copy."""
-    good_quotes: Sequence[Corpus]
     novelty: Novelty
     is_rated: Callable[[str], bool]
     phrase_size: int
@@ -73,7 +72,9 @@ class CandidateFilter:
         )
 
     def _overlaps_good_quote(self, codes: list[int]) -> bool:
-        return any(c.ngram_index.contains_ngram(codes, OVERLAP_WORDS) for c in self.good_quotes)
+        return any(
+            c.ngram_index.contains_ngram(codes, OVERLAP_WORDS) for c in self.novelty.good_quotes
+        )
 
     def _is_fresh(self, candidate: Candidate, constraints: Constraints) -> bool:
         return not constraints.requires_freshness or is_fresh(candidate, self.corpora)

@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from engine.common.arrays import Array, compute_offsets, concatenate_ranges
-from engine.corpus.corpus import Corpus
+from engine.corpus.corpus import Corpus, cache_per_corpus
 from engine.corpus.splices import Spans, SpliceBatch
 from engine.generation.batch import Scores
 from engine.generation.candidates import Span
@@ -37,6 +37,7 @@ class Novelty:
         # A short text would run out of usable n-grams if each had the whole cooldown.
         cooldown = self._source_sentence_count // _SOURCE_SENTENCES_PER_COOLDOWN
         self._cooldown, self._clock = min(cooldown, parameters.history_size), 0
+        self.good_quotes: Sequence[Corpus] = ()
         self._sentence_hashes: set[int] = set()
         self._last_uses: dict[int, int] = {}
         """The `_clock` of the latest sentence with each n-gram or ending, by its hash."""
@@ -99,21 +100,22 @@ class Novelty:
         return is_short and self.compute_unused_share() < _MIN_UNUSED_SHARE
 
     def find_likely_overlaps(self, batch: SpliceBatch) -> Array:
-        """Return a mask of the splices that `has_recent_ngram` would probably reject as text."""
-        left, right, first_use = (
-            batch.prefix_corpus,
-            batch.suffix_corpus,
-            max(self._clock - self._cooldown, 0),
-        )
+        """Return a mask of the splices with a long side of a recent or a good quote.
+
+        The filters would reject them, but only after the cost of scoring and building them.
+        """
+        left, right = batch.prefix_corpus, batch.suffix_corpus
         prefix_words = (
             left.remaining_words[batch.prefix_start] - left.remaining_words[batch.prefix_end]
         )
         suffix_words = right.remaining_words[batch.suffix_start] + batch.shared_count
-        has_prefix = self._get_sentence_uses(left)[0, batch.prefix_sentence] > first_use
-        has_suffix = self._get_sentence_uses(right)[1, batch.suffix_sentence] > first_use
-        return has_prefix & (prefix_words >= OVERLAP_WORDS) | has_suffix & (
+        has_prefix = self._find_used_sides(left, 0, batch.prefix_sentence) & (
+            prefix_words >= OVERLAP_WORDS
+        )
+        has_suffix = self._find_used_sides(right, 1, batch.suffix_sentence) & (
             suffix_words >= OVERLAP_WORDS
         )
+        return has_prefix | has_suffix
 
     def measure_repetition(self, groups: Sequence[Spans], row_count: int) -> Scores:
         """Return how often each row's words and word pairs were shown.
@@ -129,6 +131,13 @@ class Novelty:
                 total += np.bincount(spans.rows, values, row_count)
         words, pairs = _TYPICAL_WORD_COUNT * totals[:2] / np.maximum(totals[2], 1)
         return {"repeated_words": words, "repeated_pairs": pairs}
+
+    def _find_used_sides(self, corpus: Corpus, side: int, sentence_indices: Array) -> Array:
+        first_use = max(self._clock - self._cooldown, 0)
+        is_used = self._get_sentence_uses(corpus)[side, sentence_indices] > first_use
+        for quotes in self.good_quotes:
+            is_used |= _find_quoted_sides(quotes, corpus)[side, sentence_indices]
+        return is_used
 
     def _get_sentence_uses(self, corpus: Corpus) -> Array:
         if (uses := self._sentence_uses.get(corpus)) is None:
@@ -167,6 +176,27 @@ def _find_buckets(codes: Array, lengths: Array) -> Array:
     pairs = (np.roll(words, 1) * 7_368_787 + words * 2_833) & _PAIR_BUCKETS - 1
     pairs[compute_offsets(lengths)[:-1][lengths > 0]] = 0
     return np.stack([words, _WORD_BUCKETS + pairs])
+
+
+@cache_per_corpus
+def _find_quoted_sides(quotes: Corpus, corpus: Corpus) -> Array:
+    """Return masks of the sentences that begin, and that end, with the words that a quote does."""
+    pairs = zip(_hash_sides(corpus), np.sort(_hash_sides(quotes)), strict=True)
+    return np.array(
+        [known.take(known.searchsorted(own), mode="clip") == own for own, known in pairs]
+    )
+
+
+@cache_per_corpus
+def _hash_sides(corpus: Corpus) -> Array:
+    """Return a hash of each sentence's first `OVERLAP_WORDS` words, and one of its last."""
+    starts = np.stack([corpus.word_offsets[:-1], corpus.word_offsets[1:] - OVERLAP_WORDS])
+    hashes = np.zeros(starts.shape, np.uint64)
+    for offset in range(OVERLAP_WORDS):
+        hashes = hashes * np.uint64(1_000_003) + corpus.word_codes.take(
+            starts + offset, mode="clip"
+        )
+    return hashes
 
 
 def _hash_ngrams(codes: Sequence[int]) -> Iterator[int]:

@@ -78,7 +78,7 @@ class Parameters:
 
     interactive_count: int = 32
     """After this many sentences without a rating or a change of options, output is bulk."""
-    bulk_growth: float = 0.4
+    bulk_growth: float = 1.0
     """A bulk search yields this many sentences for each that earlier ones yielded."""
     max_bulk_count: int = 384
 

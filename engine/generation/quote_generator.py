@@ -183,10 +183,10 @@ class QuoteGenerator:
         collection, parameters, rng = self._collection, self.parameters, self._rng
         self._novelty_log.load_entries(state.entries)
         good_quotes = collection.feedback.get_corpora(state.good_sentences)
+        self._novelty.good_quotes = good_quotes
         sampler = self._build_sampler(options, good_quotes)
         candidate_filter = CandidateFilter(
             sampler.all_corpora,
-            good_quotes,
             self._novelty,
             lambda text: state.is_rated(apply_quote_style(text, collection.quote_style)),
             phrase_size=3 if self._separator else 4,

@@ -39,7 +39,7 @@ def draw_samples(text_directory: Path, rng: Random) -> Iterator[HumorSample]:
         )
         starts = build_starter_starts(left, {})
         request = SentenceRequest(Constraints(), starts, right, is_humorous=True, target_chars=90)
-        candidate_filter = CandidateFilter([left, right], [], novelty, lambda _: False, 3)
+        candidate_filter = CandidateFilter([left, right], novelty, lambda _: False, 3)
         cascade = Cascade(
             parameters, candidate_filter, novelty, CandidateCache(), None, None, rng, lambda: None
         )

@@ -24,11 +24,10 @@ GOOD = "Otters swim across the wide lake when the moon is full and the night is 
 
 @pytest.fixture
 def candidate_filter():
-    good_quotes = [build_corpus(GOOD)]
-    corpora = [build_corpus(), build_corpus(SEA_TEXT), *good_quotes]
-    return CandidateFilter(
-        corpora, good_quotes, Novelty(corpora[:1], Parameters()), RATED.__eq__, 3
-    )
+    novelty = Novelty([build_corpus()], Parameters())
+    novelty.good_quotes = [build_corpus(GOOD)]
+    corpora = [build_corpus(), build_corpus(SEA_TEXT), *novelty.good_quotes]
+    return CandidateFilter(corpora, novelty, RATED.__eq__, 3)
 
 
 def make_overlapping_text(text, word_count):

@@ -1,10 +1,11 @@
+import numpy as np
 import pytest
 
 from engine.generation.batch import Batch
 from engine.generation.candidates import Candidate, encode_sentence
 from engine.generation.novelty import OVERLAP_WORDS, Novelty
 from engine.generation.parameters import Parameters
-from tests.support.corpora import SEA_TEXT, build_corpus, make_span
+from tests.support.corpora import SEA_TEXT, build_corpus, make_span, retrieve_batch
 
 HISTORY_SIZE = Parameters().history_size
 
@@ -68,3 +69,14 @@ def test_unused_share_counts_source_sentences_and_recovers(candidate):
     assert novelty.compute_unused_share() == pytest.approx(1 - 2 / sentence_count)
     advance_novelty(novelty, HISTORY_SIZE)
     assert novelty.compute_unused_share() == 1
+
+
+def test_sentence_that_opens_a_good_quote_is_a_likely_overlap_while_the_quote_is_good():
+    batch, corpus, novelty = retrieve_batch(), build_corpus(), make_novelty()
+    is_long = batch.prefix_end - batch.prefix_start > OVERLAP_WORDS + 2
+    sentence_index = np.bincount(batch.prefix_sentence[is_long]).argmax()
+    opening = corpus.get_sentence(sentence_index).split()[: OVERLAP_WORDS + 1]
+    novelty.good_quotes = [build_corpus(" ".join([*opening, "zebras graze."]))]
+    assert set(batch.prefix_sentence[novelty.find_likely_overlaps(batch)]) == {sentence_index}
+    novelty.good_quotes = []
+    assert not novelty.find_likely_overlaps(batch).any()
