@@ -13,7 +13,7 @@ def _bind_keys(action_id: str, keys: str, label: str, tooltip: str, action: str 
     return Binding(keys, action or action_id, label, tooltip=tooltip, id=action_id, priority=True)
 
 
-GOOD = _bind_keys("good", "g", "good", "more like this; it joins the text", "rate('good')")
+GOOD = _bind_keys("good", "g", "good", "more like this; it is queued", "rate('good')")
 BAD = _bind_keys("bad", "b", "bad", "fewer like this", "rate('bad')")
 NEUTRAL = _bind_keys("neutral", "n,space", "neutral", "skip without learning", "rate('neutral')")
 REASONS = tuple(
