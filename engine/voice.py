@@ -37,9 +37,8 @@ lazy from engine.export.voice_directory import write_voice_directory
 lazy from engine.generation.editing import apply_edit, select_sentences
 lazy from engine.generation.quote_generator import QuoteGenerator
 lazy from engine.generation.repair import QuoteRepairer
-lazy from engine.preferences.explanation import SCORE_NAMES
 lazy from engine.preferences.service import RatingService
-lazy from engine.preferences.summary import suggest_humor, summarize_guests, summarize_ratings
+lazy from engine.preferences.summary import choose_summary
 lazy from engine.storage.backups import erase_from_backups
 
 
@@ -316,9 +315,8 @@ class Voice(VoiceLibrary):
                 [term for term in terms if redact_contacts(term) == term]
                 for terms in (likes, dislikes)
             )
-        has_only_common_likes = not dislikes and (not likes or SCORE_NAMES.issuperset(likes))
         words_added = self._collection.count_feedback_words(state.good_sentences)
-        advice = suggest_humor(state.entries, self._options.humor_level)
+        humor_level = self._options.humor_level if self._generator.supports_humor() else None
         return Stats(
             ratings={rating.value: state.ratings[rating] for rating in Rating},
             lengths=dict(sorted((+state.lengths.counts).items())),
@@ -332,9 +330,7 @@ class Voice(VoiceLibrary):
             ledger=str(self._ratings.path) if self._ratings.path else None,
             queue_length=sum(entry.is_queued for entry in state.good),
             unused_share=self._generator.compute_unused_share(state),
-            summary=(advice if self._generator.supports_humor() else "")
-            or (summarize_guests(state.entries) if has_only_common_likes else "")
-            or ("" if likes or dislikes else summarize_ratings(state.entries, bool(state.choices))),
+            summary=choose_summary(state, likes, dislikes, humor_level),
         )
 
     def uses_file(self, path: Path) -> bool:

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 
 from engine.common.quote import Rating
 from engine.config.guests import format_guest
+from engine.preferences.explanation import SCORE_NAMES
+from engine.preferences.state import RatingState
 from engine.storage.entry import Entry
 
 _RECENT_COUNT, _MIN_COUNT, _DULL_RUN = 20, 2, 3
@@ -17,7 +19,19 @@ _REASON_PREDICATES = frozendict(
 )
 
 
-def suggest_humor(entries: Sequence[Entry], humor_level: str) -> str:
+def choose_summary(
+    state: RatingState, likes: Sequence[str], dislikes: Sequence[str], humor_level: str | None
+) -> str:
+    """Return the first summary that applies, or "". `humor_level` is None if humor is refused."""
+    if advice := suggest_humor(state.entries, humor_level):
+        return advice
+    if dislikes or not SCORE_NAMES.issuperset(likes):
+        return ""
+    guests = summarize_guests(state.entries)
+    return guests if guests or likes else summarize_ratings(state.entries, bool(state.choices))
+
+
+def suggest_humor(entries: Sequence[Entry], humor_level: str | None) -> str:
     """Return advice if the latest bad ratings are all "dull" at `humor_level` none, or else ""."""
     reasons = [each.reason for each in entries[-_RECENT_COUNT:] if each.rating is Rating.BAD]
     if humor_level != "none" or reasons[-_DULL_RUN:] != ["dull"] * _DULL_RUN:
