@@ -2,13 +2,14 @@
 
 import tomllib
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from platformdirs import user_config_path
 from textual.binding import Binding, Keymap
 from textual.keys import Keys, key_to_character
 
-from engine import OptionError, WriteError
+from engine import OptionError, WriteError, write_atomically
 from tui.app import bindings
 
 _MODIFIERS = {"ctrl", "alt", "shift", "super"}
@@ -106,10 +107,10 @@ def load_theme() -> str | None:
 
 def save_theme(name: str) -> None:
     path = _get_config_path("last-theme")
-    try:
+    # The write reports a directory that could not be created.
+    with suppress(OSError):
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(f"{name}\n", "utf-8")
-    except OSError as error:
-        raise WriteError(
-            f"The theme lasts for this run only. {path} cannot be written: {error.strerror}.", path
-        ) from error
+    try:
+        write_atomically(path, f"{name}\n")
+    except WriteError as error:
+        raise WriteError(f"The theme lasts for this run only. {error}", path) from error
