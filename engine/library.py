@@ -104,7 +104,11 @@ class VoiceLibrary(ABC):
 
     def record_choice(self, chosen: Quote, rejected: Iterable[Quote]) -> int:
         """Store that the user preferred `chosen` to `rejected`, and return the choice's id."""
-        return self._ratings.record_choice(chosen, rejected)
+        return self.record_choices([chosen], rejected)[0]
+
+    def record_choices(self, chosen: Iterable[Quote], rejected: Iterable[Quote]) -> list[int]:
+        """Apply `record_choice` to each of `chosen` in one transaction, and return the ids."""
+        return self._ratings.record_choices(chosen, tuple(rejected))
 
     def delete_choice(self, choice_id: int) -> None:
         """Revert `record_choice`. An unknown id is ignored."""

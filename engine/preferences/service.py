@@ -104,11 +104,11 @@ class RatingService:
             [choice for choice in state.choices if choice.id not in choice_ids],
         )
 
-    def record_choice(self, chosen: Quote, rejected: Iterable[Quote]) -> int:
-        state = self.refresh_state()
-        choice = self.repository.add_choice(Choice(0, get_timestamp(), chosen, tuple(rejected)))
-        state.set_choices([*state.choices, choice])
-        return choice.id
+    def record_choices(self, chosen: Iterable[Quote], rejected: tuple[Quote, ...]) -> list[int]:
+        state, now = self.refresh_state(), get_timestamp()
+        choices = self.repository.add_choices(Choice(0, now, each, rejected) for each in chosen)
+        state.set_choices([*state.choices, *choices])
+        return [choice.id for choice in choices]
 
     def delete_choice(self, choice_id: int) -> None:
         state = self.refresh_state()
@@ -149,7 +149,10 @@ class RatingService:
             stored = {entry.id: entry for entry in records.entries}
             # An undone entry leaves its id unused. A lost one's id is unassigned or another's.
             kept = [e for e in state.entries if e.id in stored or e.id > last_ids["ratings"]]
-            choices = [choice for choice in state.choices if choice.id > last_ids["choices"]]
+            by_id = {choice.id: choice for choice in records.choices}
+            choices = [
+                c for c in state.choices if c.id > last_ids["choices"] or by_id.get(c.id, c) != c
+            ]
             if not choices and all(_is_preserved(e, stored.get(e.id)) for e in kept):
                 return records
             self.repository.add_missing(Records(kept, choices, self.posts))

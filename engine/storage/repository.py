@@ -122,12 +122,13 @@ class RatingRepository(Database):
         with suppress(StorageError):
             self._vacuum()
 
-    def add_choice(self, choice: Choice) -> Choice:
-        """Insert `choice`, and return it as `load` would."""
-        values = schema.encode_choice(choice)
-        return schema.decode_choice(
-            (self._execute_write(_INSERT_CHOICE, *values).lastrowid, *values)
-        )
+    def add_choices(self, choices: Iterable[Choice]) -> list[Choice]:
+        """Insert all of `choices` or none, and return them as `load` would."""
+        with self._begin_transaction("write"):
+            return [
+                schema.decode_choice((self._execute(_INSERT_CHOICE, *values).lastrowid, *values))
+                for values in map(schema.encode_choice, choices)
+            ]
 
     def delete_choice(self, choice_id: int) -> None:
         self._execute_write("DELETE FROM choices WHERE id = ?", choice_id)

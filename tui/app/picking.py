@@ -1,7 +1,6 @@
 """The operations behind the pick screen. Like those of the session, they run on the worker."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 
 from engine import Quote, Rating, VoiceError
 from tui.app.session import RatingSession
@@ -50,16 +49,7 @@ def turn_page(session: RatingSession, seen_quotes: Sequence[Quote]) -> tuple[int
     skipped = [quote for quote in seen_quotes if quote in buffer and quote not in kept]
     if not (kept or skipped):
         return 0, 0
-    choice_ids: list[int] = []
-    try:
-        for quote in kept if skipped else ():
-            choice_ids.append(session.voice.record_choice(quote, skipped))
-    except VoiceError:
-        # A retry would otherwise store the first choices twice.
-        with suppress(VoiceError):
-            for choice_id in choice_ids:
-                session.voice.delete_choice(choice_id)
-        raise
+    choice_ids = session.voice.record_choices(kept, skipped) if kept and skipped else []
     session.buffer = buffer.remove_quotes(kept + skipped)
     page = buffer.remove_quotes(session.buffer.quotes)
     session.record_write(revert_action)

@@ -6,7 +6,7 @@ from queue import Empty, SimpleQueue
 
 import pytest
 
-from engine import ConstraintError, RequestCancelledError, StorageError
+from engine import ConstraintError, RequestCancelledError
 from tests.support.app_driver import make_quote, read_ratings, run_app
 from tests.support.polling import POLL_INTERVAL_SECONDS
 
@@ -21,13 +21,13 @@ def numbered_quotes(script_quotes):
 
 @pytest.fixture
 def recorded_choices(voice, monkeypatch):
-    choices, record_choice = [], voice.record_choice
+    choices, record_choices = [], voice.record_choices
 
-    def track_choice(chosen, rejected):
-        choices.append((chosen, list(rejected)))
-        return record_choice(chosen, rejected)
+    def track_choices(chosen, rejected):
+        choices.extend((quote, list(rejected)) for quote in chosen)
+        return record_choices(chosen, rejected)
 
-    monkeypatch.setattr(voice, "record_choice", track_choice)
+    monkeypatch.setattr(voice, "record_choices", track_choices)
     return choices
 
 
@@ -168,17 +168,17 @@ async def test_generation_error_is_shown_and_page_stays_usable(voice, monkeypatc
         await driver.wait_for_text("1 ✓ Lap 1 is done.")
 
 
-async def test_failed_choice_keeps_page_and_stores_no_part(voice, voice_directory, monkeypatch):
-    def record_first_choice(chosen, rejected, record_choice=voice.record_choice):
-        if chosen != QUOTES[0]:
-            raise StorageError("The disk is full.", None)
-        return record_choice(chosen, rejected)
-
-    monkeypatch.setattr(voice, "record_choice", record_first_choice)
+async def test_failed_choice_keeps_page_and_stores_no_part(voice, voice_directory):
+    voice.rate(make_quote("We won."), "neutral")
+    with closing(sqlite3.connect(voice_directory / "ratings.db")) as connection:
+        connection.execute("""
+            CREATE TRIGGER refuse AFTER INSERT ON choices WHEN new.id = 2
+            BEGIN SELECT raise(ABORT, 'no'); END
+        """)
     async with run_app(voice) as driver:
         await open_page(driver)
         await driver.press("1", "2", "space")
-        await driver.wait_for_text("Not saved. The disk is full.")
+        await driver.wait_for_text("Not saved.")
         await driver.wait_for_text("2 ✓ Lap 2 is done.")
     assert count_stored_choices(voice_directory) == 0
 
