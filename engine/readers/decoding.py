@@ -19,6 +19,7 @@ _MEDIA_TYPES = frozendict(image="an image", audio="audio", video="a video")
 def decode_text(data: bytes, encoding: str | None = None) -> str:
     """Decode `data` in `encoding`, or else in the detected one, and normalize its newlines."""
     text = _decode_requested(data, encoding) if encoding else _decode_detected(data)
+    del data
     return _normalize_newlines(text)
 
 

@@ -44,8 +44,6 @@ _SUBTITLES_START = re.compile(
 # This prefilter avoids importing the count table reader for most texts.
 _NUMBERED_ROW = re.compile(r'^[ "]*\d[\d ."\xa0\u202f]*[\t,;]', re.M)
 
-_REPOSTED_LINE = re.compile(r"RT(?<!\wRT):? @\w.*")
-
 _ZIP_SIGNATURES = (b"PK\x03\x04", b"PK\x05\x06")
 _COMPRESSION_SIGNATURE = re.compile(
     rb"(?P<gzip>\x1f\x8b\x08)|(?P<bzip2>BZh\d1AY&SY)|(?P<xz>\xfd7zXZ\0)|(?P<zstd>\(\xb5/\xfd)"
@@ -86,7 +84,7 @@ def detect_text_reader(name: str, text: str) -> Reader[str]:
     is_unknown = path.name != INPUT_FILE_NAME and path.suffix.lower() != ".txt"
     if file_format or (is_unknown and _MARKDOWN_SYNTAX.search(text, 0, _SAMPLE_CHARS)):
         return markdown.read_markdown
-    return csv.read_csv if is_unknown and csv.is_table(text) else _read_unmarked_text
+    return csv.read_csv if is_unknown and csv.is_table(text) else plain.read_plain_text
 
 
 def detect_archive_reader(name: str, archive: ZipArchive) -> Reader[ZipArchive] | None:
@@ -125,12 +123,6 @@ def is_tar(head: bytes) -> bool:
 
 def is_pdf(head: bytes) -> bool:
     return head.removeprefix(BOM_UTF8).lstrip().startswith(b"%PDF-")
-
-
-def _read_unmarked_text(text: str, builder: DocumentBuilder) -> None:
-    """Posts that were saved as lines of text include manual reposts and HTML entities."""
-    text = builder.remove_matches(_REPOSTED_LINE, text, "reposts") if "@" in text else text
-    plain.read_plain_text(markup.unescape_entities(text), builder)
 
 
 def _is_mail(name: str, head: bytes) -> bool:

@@ -31,7 +31,8 @@ _TEMPLATE_CODE = (
     r"|\{\{[<%] *+(highlight|code|comment|mermaid)\b.*?/\2 *+[>%]\}\}"
     r"|\{%[^{}]*%\}|\{#[^{}]*#\}|\{\{(?:[<%]|(?<=\]\(..))[^{}]*\}\}"
 )
-_ENTITY = r"&(?:[A-Za-z]{2,8}|#\d{2,7}|#x[\dA-Fa-f]{2,6});"
+# Some exports escape twice.
+_ENTITY = r"&(?:amp;)?((?:[A-Za-z]{2,8}|#\d{2,7}|#x[\dA-Fa-f]{2,6});)"
 
 
 def reject_unsupported_markup(text: str) -> None:
@@ -73,7 +74,6 @@ def unescape_entities(text: str) -> str:
     """Decode HTML entities, unless `text` has more unescaped characters and so only cites them."""
     if "&" not in text or not (entity_count := len(re.findall(_ENTITY, text))):
         return text
-    if text.count("&") + text.count("<") > 2 * entity_count:
+    if text.count("&") + ("<" in text and text.count("<")) > 2 * entity_count:
         return text
-    # Some exports escape twice.
-    return re.sub(_ENTITY, lambda match: unescape(match[0]), re.sub(r"&amp;(?=#?\w+;)", "&", text))
+    return re.sub(_ENTITY, lambda match: unescape(f"&{match[1]}"), text)

@@ -31,6 +31,7 @@ _NEVER_PHONE = re.compile(
     r"|\d\d?\.\d+(?: ?- ?\d+\.\d+)?"  # decimals and clock times
     r"|97[89](?:[ -]?\d){10}|\d-(?=[\d-]{11}$)\d+-\d+-\d"  # ISBNs
 )
+_DECIMAL_IN_ROW = re.compile(r"(?<!\S)[1-9]\d?\.\d\d? ")
 _CONTEXT_CHARS, _MAX_NUMBER_CHARS = 100, 60
 _LINK_PREFIX = re.compile(r"(?:://|\w\.\w\w+[/?])\S*$")
 _PHONE_PREFIX = re.compile(
@@ -67,6 +68,9 @@ def _is_phone(match: re.Match[str], is_strict: bool) -> bool:
         return True
     if number.isdigit() or sum(map(str.isdigit, number)) < _MIN_UNMISTAKABLE_DIGITS:
         return False
+    if _DECIMAL_IN_ROW.search(number):
+        return False
     leniency = phonenumbers.Leniency.EXACT_GROUPING
-    matches = [*phonenumbers.PhoneNumberMatcher(number, region, leniency) for region in _REGIONS]
+    # The first try is the whole number, and the others would be its parts.
+    matches = (*phonenumbers.PhoneNumberMatcher(number, r, leniency, max_tries=1) for r in _REGIONS)
     return any(found.raw_string == number for found in matches)

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass, field
+from collections.abc import Iterator
 
 lazy from engine.readers import contacts, phone_numbers, postal_addresses, surnames
 lazy from engine.text.sentence_filter import remove_sentences
@@ -17,8 +17,9 @@ _ADDRESS_HINT = (
 # The tokenizer deletes these, which would rejoin a contact that they split.
 _INVISIBLE = r"[\xad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]"
 _MIN_PHONE_DIGITS = 7
-_BATCH_SIZE = 32
-_MIN_CHUNK_CHARS = 500
+_BATCH_SIZE, _MAX_BATCH_CHARS = 32, 100_000
+# A long paragraph is searched in chunks, and only the context of a contact is segmented.
+_MIN_CHUNK_CHARS, _MIN_CONTEXT_CHARS = 500, 5000
 # No contact spans this boundary, which follows a word that is too long to be an abbreviation.
 _SENTENCE_BOUNDARY = r"\. (?<=[a-z]{6}\. )(?=[A-Z])"
 # Besides ASCII digits, the UTF-8 lead bytes of Arabic, Indic and full-width ones.
@@ -41,28 +42,37 @@ def redact_name(name: str) -> str:
     return contacts.close_gaps(marked.replace(_CONTACT_MARKER, contacts.MARKER))
 
 
-@dataclass
 class Redactor:
     """With `is_message`, links and doubtful contacts are also removed. `counts` is by label."""
 
-    removes_contacts: bool = True
-    is_message: bool = False
-    name_index: surnames.NameIndex = field(default_factory=dict)
-    counts: Counter[str] = field(default_factory=Counter)
+    def __init__(
+        self,
+        removes_contacts: bool = True,
+        is_message: bool = False,
+        name_index: surnames.NameIndex | None = None,
+    ) -> None:
+        self.removes_contacts, self.is_message = removes_contacts, is_message
+        self.name_index = name_index
+        self.counts: Counter[str] = Counter()
 
     def redact_paragraphs(self, paragraphs: list[str]) -> list[str]:
         """Return the `paragraphs` that retain a sentence."""
         results: list[str] = []
         for start in range(0, len(paragraphs), _BATCH_SIZE):
-            joined = "".join(batch := paragraphs[start : start + _BATCH_SIZE])
-            is_candidate = self.is_message or _has_at_sign(joined) or _count_digits(joined)
-            results += map(self._mark_chunks, batch) if is_candidate else batch
-        if indices := [index for index, text in enumerate(results) if _CONTACT_MARKER in text]:
-            texts, self.counts["sentences with contacts"] = remove_sentences(
-                [results[index] for index in indices], lambda sentence: _CONTACT_MARKER in sentence
-            )
-            for index, text in zip(indices, texts, strict=True):
-                results[index] = text
+            batch = paragraphs[start : start + _BATCH_SIZE]
+            is_long = sum(map(len, batch)) > _MAX_BATCH_CHARS
+            is_candidate = is_long or self._is_candidate("".join(batch))
+            results += map(self._mark_paragraph, batch) if is_candidate else batch
+        chunks_by_index = {
+            index: list(_split_chunks(text, _MIN_CONTEXT_CHARS))
+            for index, text in enumerate(results)
+            if _has_marker(text)
+        }
+        if marked := [*filter(_has_marker, chunks) for chunks in chunks_by_index.values()]:
+            texts, self.counts["sentences with contacts"] = remove_sentences(marked, _has_marker)
+            redacted = dict(zip(marked, texts, strict=True))
+            for index, chunks in chunks_by_index.items():
+                results[index] = " ".join(filter(None, [redacted.get(c, c) for c in chunks]))
         return list(filter(None, results))
 
     def mark_contacts(self, text: str) -> str:
@@ -95,16 +105,30 @@ class Redactor:
             marked = surnames.replace_names(marked, _CONTACT_MARKER, self.name_index)
         return text if marked == visible else marked
 
-    def _mark_chunks(self, text: str) -> str:
-        """Split `text` at some sentence boundaries, so that the prefilter rejects most of it."""
-        if not (_has_at_sign(text) or _count_digits(text)):
-            is_candidate = self.name_index or (self.is_message and _may_have_link(text))
-            return self.mark_contacts(text) if is_candidate else text
-        pattern, chunks, start = re.compile(_SENTENCE_BOUNDARY), [], 0
-        while boundary := pattern.search(text, start + _MIN_CHUNK_CHARS):
-            chunks.append(self.mark_contacts(text[start : boundary.end() - 1]))
-            start = boundary.end()
-        return " ".join([*chunks, self.mark_contacts(text[start:])])
+    def _is_candidate(self, text: str) -> bool:
+        has_link = self.is_message and _may_have_link(text)
+        return bool(self.name_index or has_link or _has_at_sign(text) or _count_digits(text))
+
+    def _mark_paragraph(self, text: str) -> str:
+        chunks = filter(self._is_candidate, _split_chunks(text, _MIN_CHUNK_CHARS))
+        changes = {c: marked for c in chunks if (marked := self.mark_contacts(c)) != c}
+        if not changes:
+            return text
+        return " ".join([changes.get(c, c) for c in _split_chunks(text, _MIN_CHUNK_CHARS)])
+
+
+def _split_chunks(text: str, min_chars: int) -> Iterator[str]:
+    start = 0
+    while len(text) > start + min_chars and (
+        boundary := re.compile(_SENTENCE_BOUNDARY).search(text, start + min_chars)
+    ):
+        yield text[start : boundary.end() - 1]
+        start = boundary.end()
+    yield text[start:]
+
+
+def _has_marker(text: str) -> bool:
+    return _CONTACT_MARKER in text
 
 
 def _count_digits(text: str) -> int:

@@ -161,8 +161,9 @@ class SourceReader:
             if read_data := detection.detect_binary_reader(path.name, head):
                 read_data(stream.read(), builder)
             else:
-                text = decode_text(stream.read(), self._filter.encoding)
-                detection.detect_text_reader(path.name, text)(text, builder)
+                # The reader gets the only reference, so that it can free the text once copied.
+                texts = [decode_text(stream.read(), self._filter.encoding)]
+                detection.detect_text_reader(path.name, texts[0])(texts.pop(), builder)
             self._builders.append(builder)
             return
         if is_member:

@@ -141,7 +141,7 @@ def _read_message(truncated: bytes | None, message: bytes, builder: DocumentBuil
     if bodies and message is truncated and (complete := _COMPLETE_TEXT.match(bodies[-1])):
         bodies[-1] = complete[0]
     for body in bodies:
-        text = annotations.remove_annotations(extract_sender_text(body, builder), builder)
+        text = "".join(annotations.remove_annotations(extract_sender_text(body, builder), builder))
         paragraphs = [paragraph.replace("\n", " ") for paragraph in layout.split_paragraphs(text)]
         builder.add_message(builder.remove_items(headings.is_heading, paragraphs, "headings"))
 

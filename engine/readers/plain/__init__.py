@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import partial
 
 from engine.readers.builder import DocumentBuilder
+from engine.readers.markup import unescape_entities
 from engine.readers.plain import annotations, gutenberg, headings, layout, transcript, verse
 lazy from engine.readers.formats import text_chat
 
@@ -16,6 +17,7 @@ VERBATIM_MARKER = (
 # This prefilter avoids importing the chat reader for most texts.
 _TIME_OR_NICK = re.compile(r"\d[:.]\d\d(?!\d)|\d{4}-\d\d-|\d{10} |<[^<>\n]{1,32}>[ \t]")
 _PREFILTER_CHARS = 4096
+_REPOSTED_LINE = re.compile(r"RT(?<!\wRT):? @\w.*")
 
 
 def detect_chat_reader(text: str) -> Callable[[str, DocumentBuilder], None] | None:
@@ -31,14 +33,21 @@ def read_plain_text(text: str, builder: DocumentBuilder, *, from_markup: bool = 
     if read_chat := detect_chat_reader(text):
         read_chat(f"{text}\n", builder)
         return
-    text = text.replace("\xa0", " ")
-    if not from_markup:
-        text = annotations.remove_fortune_markup(text, builder)
     # Each step rebinds `text`, so that no earlier copy stays in memory.
+    if not from_markup:
+        # Posts that were saved as lines of text include manual reposts and HTML entities.
+        text = builder.remove_matches(_REPOSTED_LINE, text, "reposts") if "@" in text else text
+        text = unescape_entities(text)
+        text = annotations.remove_fortune_markup(text, builder)
+    text = text.replace("\xa0", " ")
     if in_book := gutenberg.is_book(text):
         text = gutenberg.extract_book(text, builder)
     text = headings.remove_contents_lists(text, builder)
-    text = annotations.remove_annotations(annotations.remove_line_numbers(text, builder), builder)
+    text = annotations.remove_line_numbers(text, builder)
+    blocks = annotations.remove_annotations(text, builder)
+    del text
+    text = "".join(blocks)
+    del blocks
     if turns := transcript.split_turns(text, bool(builder.content_filter.speaker)):
         transcript.read_transcript(turns, builder)
         return

@@ -29,6 +29,10 @@ _ANNOTATIONS = (
 _DANGLING_PUNCTUATION = re.compile(r"\A[.,;!?]++(?!\S)")
 _ITALICS = re.compile(r"_(?<![\w@]_)(?=[^\s_])((?:[^_\n]++|\n(?!\n))++)(?<=\S)_(?!\w)")
 _LINE_NUMBER = re.compile(r"  (?<=[^\s\d]  ) *+\d{0,4}[05](?=\n|\Z)")
+# Five times as fast as `_LINE_NUMBER`, because line breaks are rarer than spaces.
+_AFTER_LINE_NUMBER = re.compile(
+    r"\n(?<=[05]\n)(?:(?<=  ..)|(?<=  ...)|(?<=  ....)|(?<=  .....))", re.S
+)
 _FORTUNE_SEPARATOR = re.compile(r"\n%%?[ \t]*+(?=\n|\Z)")
 _ATTRIBUTION = re.compile(
     r"\n(?:[ \t]++(?:--|[—―])|(?:--|[—―])(?=.*\s*+\Z)) ?\S.*+(?:\n[ \t].*+){0,3}+\s*+\Z"
@@ -37,29 +41,29 @@ _ATTRIBUTION = re.compile(
 
 def remove_fortune_markup(text: str, builder: DocumentBuilder) -> str:
     """Remove the "%" lines between the entries of a fortune file, and their attributions."""
-    if "\n%" not in text or len(entries := _FORTUNE_SEPARATOR.split("\n" + text)) < 3:
+    has_separator = "%" in text and _FORTUNE_SEPARATOR.search(text)
+    if not has_separator or len(entries := _FORTUNE_SEPARATOR.split("\n" + text)) < 3:
         return text
     return "\n\n".join(builder.remove_matches(_ATTRIBUTION, e, "attributions") for e in entries)
 
 
 def remove_line_numbers(text: str, builder: DocumentBuilder) -> str:
     """Editions of verse number every fifth or tenth line in the right margin."""
-    is_numbered = len(_LINE_NUMBER.findall(text)) > 1
+    is_numbered = _AFTER_LINE_NUMBER.search(text) and len(_LINE_NUMBER.findall(text)) > 1
     return builder.remove_matches(_LINE_NUMBER, text, "line numbers") if is_numbered else text
 
 
-def remove_annotations(text: str, builder: DocumentBuilder) -> str:
-    """Other bracketed text, such as [sic], is part of its sentence and remains."""
+def remove_annotations(text: str, builder: DocumentBuilder) -> list[str]:
+    """Return `text` in blocks, since each removal copies its input. "[sic]" and the like remain."""
     if not any(map(text.__contains__, "[(_")):
-        return text
-    # Each removal copies its input, so it is given one block at a time.
+        return [text]
     ranges = pairwise([0, *_find_block_bounds(text), len(text)])
-    return "".join([_remove_from_block(text[start:stop], builder) for start, stop in ranges])
+    return [_remove_from_block(text[start:stop], builder) for start, stop in ranges]
 
 
 def _find_block_bounds(text: str) -> Iterator[int]:
     """Yield the offsets of line breaks about `_BLOCK_CHARS` apart, outside notes and italics."""
-    note_edges = [*note.span() for note in _NOTE.finditer(text)]
+    note_edges = [*note.span() for note in _NOTE.finditer(text)] if "[" in text else []
     for start in range(_BLOCK_CHARS, len(text), _BLOCK_CHARS):
         if (offset := text.find("\n", start, start + _BLOCK_CHARS)) > 0:
             paragraph = text[start - _BLOCK_CHARS : offset + 2].rpartition("\n\n")[2]

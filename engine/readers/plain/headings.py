@@ -31,6 +31,8 @@ _UNAMBIGUOUS_HEADING = re.compile(
 )
 _DIVIDER = re.compile(r"[\s*\-=_~#·•—–+＊※]+")
 _UNDERLINED_HEADING = re.compile(rf"[^\n]{{1,{_MAX_HEADING_CHARS}}}\n[=~-]{{3,}}")
+# No heading rule applies to it, so most short paragraphs skip them.
+_PLAIN_SENTENCE = re.compile(r"[A-Z][a-z ]\S*+(?: \S++){3}(?>.*? [a-z]{5}).*+(?<=[.!?])")
 _STAGE_DIRECTION = re.compile(r"\[[^\[\]]*\]")
 _SPEECH_START = re.compile(r"""["'“‘„«»「『—–-]|(?:I|We|You|He|She|It|They|Let|Thanks?)\b""")
 
@@ -74,7 +76,11 @@ def remove_headings(
             builder.count_skipped("stage directions")
         elif len(paragraph) < 200 and heuristics.DOWNLOAD_CREDIT.match(paragraph):
             builder.count_skipped("credits")
-        elif len(paragraph) > _MAX_HEADING_CHARS or (paragraph[0] in "\"'“‘" and not in_book):
+        elif (
+            len(paragraph) > _MAX_HEADING_CHARS
+            or (paragraph[0] in "\"'“‘" and not in_book)
+            or _PLAIN_SENTENCE.fullmatch(paragraph)
+        ):
             retained.append(paragraph)
         elif _DIVIDER.fullmatch(paragraph):
             builder.count_skipped("dividers")
