@@ -19,6 +19,7 @@ from engine.corpus.suffix_index import SuffixIndex
 from engine.text.normalization import find_first_word, normalize_case
 
 _SAMPLE_SENTENCES = 500
+_MAX_CACHED_SENTENCES = 10_000
 
 
 def hash_token(normalized_token: str) -> int:
@@ -79,6 +80,7 @@ class Corpus:
     """The results of `cache_per_corpus` functions."""
     suffix_index: SuffixIndex = field(init=False)
     ngram_index: NgramIndex = field(init=False)
+    _sentences: dict[int, str] = field(init=False, default_factory=dict)
 
     def __post_init__(self) -> None:
         self.suffix_index = SuffixIndex(self.tokens, self.symbols, self.suffix_entries)
@@ -90,10 +92,8 @@ class Corpus:
 
     def get_text(self, start: int, stop: int) -> str:
         """Return tokens `start` to `stop`, with the first token's leading space."""
-        forms = self.forms
-        pairs = zip(
-            self.tokens.data[start:stop], self.has_leading_space.data[start:stop], strict=True
-        )
+        forms, tokens = self.forms, self.tokens[start:stop].tolist()
+        pairs = zip(tokens, self.has_leading_space[start:stop].tolist(), strict=True)
         return "".join(
             [" " + forms[token] if has_space else forms[token] for token, has_space in pairs]
         )
@@ -102,7 +102,14 @@ class Corpus:
         return tuple(map(self.symbols.data.__getitem__, self.tokens.data[start:stop]))
 
     def get_tags(self, token_indices: Array) -> Array:
-        return self.pos_tags[self.tokens.take(token_indices, mode="clip")]
+        return self.pos_tags.take(self.tokens.take(token_indices, mode="clip"))
+
+    def take_symbols(self, token_indices: Array) -> Array:
+        return self.symbols.take(self.tokens.take(token_indices, mode="wrap"))
+
+    def count_words(self, starts: Array, stops: Array) -> Array:
+        """Return the number of words in each span, which must stop before its sentence does."""
+        return self.remaining_words.take(starts).astype(np.int32) - self.remaining_words.take(stops)
 
     def sum_over_spans(self, form_values: Array, starts: Array, stops: Array) -> Array:
         """Return the sum of `form_values`, which is indexed by form id, over each span."""
@@ -133,11 +140,17 @@ class Corpus:
         return start + min(next(offsets), stop - start - 1), start + next(offsets)
 
     def get_sentence(self, sentence_index: int) -> str:
-        return self.get_text(*self.bounds.data[sentence_index : sentence_index + 2]).lstrip()
+        """Cached, since quotes keep drawing on the same sentences."""
+        if (text := self._sentences.get(sentence_index)) is None:
+            if len(self._sentences) >= _MAX_CACHED_SENTENCES:
+                self._sentences.clear()
+            start, stop = self.bounds.data[sentence_index : sentence_index + 2]
+            text = self._sentences[sentence_index] = self.get_text(start, stop).lstrip()
+        return text
 
     def get_sentence_codes(self, sentence_index: int) -> Sequence[int]:
-        start, stop = self.word_offsets.data[sentence_index : sentence_index + 2]
-        return self.word_codes.data[start:stop]
+        offsets = self.word_offsets.data
+        return self.word_codes[offsets[sentence_index] : offsets[sentence_index + 1]].tolist()
 
     def iter_sentences(self) -> Iterator[str]:
         return chain.from_iterable(map(self.iter_file_sentences, range(len(self.files))))

@@ -58,5 +58,5 @@ class SpliceBatch:
         ]
 
     def take(self, indices: Array) -> Self:
-        columns = {k: v[indices] for k, v in vars(self).items() if not isinstance(v, Corpus)}
+        columns = {k: v.take(indices) for k, v in vars(self).items() if not isinstance(v, Corpus)}
         return replace(self, **columns)

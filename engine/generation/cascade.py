@@ -125,7 +125,9 @@ class Cascade:
         size = SearchSize(
             parameters.search.seed_count + 2 * count, parameters.search.scored_count + count
         )
-        search.candidates = islice(self._search_splices(context, size, search.used_joins), count)
+        # Building them in one loop is faster than between quotes, which evict the CPU's caches.
+        candidates = self._search_splices(context, size, search.used_joins)
+        search.candidates = iter(list(islice(candidates, count)))
 
     def _search_splices(
         self, context: Context, size: SearchSize, excluded_joins: Collection[int]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from engine.corpus.corpus import Corpus
 from engine.generation.candidates import Candidate, LiteralText, encode_sentence
 from engine.generation.constraints import Constraints
-from engine.generation.freshness import is_fresh, iter_ngrams
+from engine.generation.freshness import is_fresh, list_ngrams
 from engine.generation.novelty import OVERLAP_WORDS, Novelty
 from engine.generation.request import SentenceRequest, Tolerance
 from engine.text.punctuation import is_balanced
@@ -64,10 +64,10 @@ class CandidateFilter:
         return self.novelty.has_sentence(candidate.codes) or self.is_rated(candidate.text)
 
     def _repeats_phrase(self, codes: Sequence[int], request: SentenceRequest) -> bool:
-        phrases = list(iter_ngrams(codes, self.phrase_size))
+        phrases = list_ngrams(codes, self.phrase_size)
         distinct = set(phrases)
         return len(distinct) < len(phrases) or any(
-            not distinct.isdisjoint(iter_ngrams(encode_sentence(text), self.phrase_size))
+            not distinct.isdisjoint(list_ngrams(encode_sentence(text), self.phrase_size))
             for text in request.other_sentences
         )
 

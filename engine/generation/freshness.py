@@ -1,6 +1,7 @@
 """The freshness rule: how much of a sentence may overlap the text."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from array import array
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -23,8 +24,10 @@ def compute_max_overlaps(word_counts: Array) -> Array:
     return np.minimum(MAX_OVERLAP_WORDS, np.round(MAX_OVERLAP_RATIO * word_counts))
 
 
-def iter_ngrams(codes: Sequence[int], size: int) -> Iterator[tuple[int, ...]]:
-    return zip(*[codes[offset:] for offset in range(size)], strict=False)
+def list_ngrams(codes: Sequence[int], size: int) -> list[bytes]:
+    """Return each `size` consecutive 16-bit `codes` as bytes, which hash faster than tuples."""
+    data, length = array("H", codes).tobytes(), 2 * size
+    return [data[offset : offset + length] for offset in range(0, len(data) - length + 1, 2)]
 
 
 def is_fresh(candidate: Candidate, corpora: Iterable[Corpus]) -> bool:

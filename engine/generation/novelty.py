@@ -1,6 +1,6 @@
 """What was recently shown or rated, and how much of it a sentence repeats."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Sequence
 from itertools import chain, repeat
 from random import Random
 from weakref import WeakKeyDictionary
@@ -12,7 +12,7 @@ from engine.corpus.corpus import Corpus, cache_per_corpus
 from engine.corpus.splices import Spans, SpliceBatch
 from engine.generation.batch import Scores
 from engine.generation.candidates import Span
-from engine.generation.freshness import iter_ngrams
+from engine.generation.freshness import list_ngrams
 from engine.generation.parameters import Parameters
 from engine.generation.sampling import sample_uniform
 
@@ -39,8 +39,8 @@ class Novelty:
         self._cooldown, self._clock = min(cooldown, parameters.history_size), 0
         self.good_quotes: Sequence[Corpus] = ()
         self._sentence_hashes: set[int] = set()
-        self._last_uses: dict[int, int] = {}
-        """The `_clock` of the latest sentence with each n-gram or ending, by its hash."""
+        self._last_uses: dict[Hashable, int] = {}
+        """The `_clock` of the latest sentence with each n-gram or ending."""
         self._counts = np.zeros(_WORD_BUCKETS + _PAIR_BUCKETS, np.float32)
         self._uncounted: list[Sequence[int]] = []
         self._sentence_uses = WeakKeyDictionary[Corpus, Array]()
@@ -68,8 +68,8 @@ class Novelty:
         self._clock += 1
         self._uncounted.append(codes)
         self._sentence_hashes.add(hash(tuple(codes)))
-        hashes = *_hash_ngrams(codes), _hash_ending(codes)
-        self._last_uses.update(zip(hashes, repeat(self._clock)))
+        self._last_uses |= dict.fromkeys(list_ngrams(codes, OVERLAP_WORDS), self._clock)
+        self._last_uses[tuple(codes[-_ENDING_WORDS:])] = self._clock
         for corpus, start, stop in spans:
             uses, index = self._get_sentence_uses(corpus), corpus.find_sentence_index(start)
             uses[_ANY_PART, index] = self._clock
@@ -80,11 +80,12 @@ class Novelty:
         return hash(tuple(codes)) in self._sentence_hashes
 
     def has_recent_ngram(self, codes: Sequence[int]) -> bool:
-        last_use = max(map(self._last_uses.get, _hash_ngrams(codes), repeat(0)), default=0)
+        ngrams = list_ngrams(codes, OVERLAP_WORDS)
+        last_use = max(map(self._last_uses.get, ngrams, repeat(0)), default=0)
         return last_use > max(self._clock - self._cooldown, 0)
 
     def has_recent_ending(self, codes: Sequence[int]) -> bool:
-        last_use = self._last_uses.get(_hash_ending(codes), 0)
+        last_use = self._last_uses.get(tuple(codes[-_ENDING_WORDS:]), 0)
         return last_use > max(self._clock - self._parameters.history_size, 0)
 
     def compute_unused_share(self) -> float:
@@ -105,9 +106,7 @@ class Novelty:
         The filters would reject them, but only after the cost of scoring and building them.
         """
         left, right = batch.prefix_corpus, batch.suffix_corpus
-        prefix_words = (
-            left.remaining_words[batch.prefix_start] - left.remaining_words[batch.prefix_end]
-        )
+        prefix_words = left.count_words(batch.prefix_start, batch.prefix_end)
         suffix_words = right.remaining_words[batch.suffix_start] + batch.shared_count
         has_prefix = self._find_used_sides(left, 0, batch.prefix_sentence) & (
             prefix_words >= OVERLAP_WORDS
@@ -150,9 +149,9 @@ class Novelty:
         # A search cuts each sentence many times, so it is cheaper to sum over whole ones.
         sentences, inverse = np.unique(corpus.find_sentence_indices(starts), return_inverse=True)
         lengths = corpus.word_offsets[sentences + 1] - corpus.word_offsets[sentences]
-        codes = corpus.word_codes[concatenate_ranges(corpus.word_offsets[sentences], lengths)]
+        codes = corpus.word_codes.take(concatenate_ranges(corpus.word_offsets[sentences], lengths))
         sums = np.zeros((2, len(codes) + 1))
-        np.cumsum(self._counts[_find_buckets(codes, lengths)], axis=1, out=sums[:, 1:])
+        np.cumsum(self._counts.take(_find_buckets(codes, lengths)), axis=1, out=sums[:, 1:])
         ends = lengths.cumsum()[inverse]
         first = ends - corpus.remaining_words[starts]
         last = ends - corpus.remaining_words[stops] * (stops < corpus.stops[sentences][inverse])
@@ -197,11 +196,3 @@ def _hash_sides(corpus: Corpus) -> Array:
             starts + offset, mode="clip"
         )
     return hashes
-
-
-def _hash_ngrams(codes: Sequence[int]) -> Iterator[int]:
-    return map(hash, iter_ngrams(codes, OVERLAP_WORDS))
-
-
-def _hash_ending(codes: Sequence[int]) -> int:
-    return hash(tuple(codes[-_ENDING_WORDS:]))

@@ -48,8 +48,12 @@ class StartDistribution:
     def _cumulative_weights(self) -> Array:
         return np.cumsum(self.weights)
 
+    @cached_property
+    def _has_weight(self) -> bool:
+        return bool(self.weights.any())
+
     def __bool__(self) -> bool:
-        return len(self.token_indices) > 0 and bool(self._cumulative_weights[-1] > 0)
+        return self._has_weight
 
     def sample(self, rng: Random, size: int) -> Array:
         return self.token_indices[sample_weighted(rng, self._cumulative_weights, size)]

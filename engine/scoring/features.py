@@ -1,5 +1,7 @@
 """The inputs of the packaged scorer. Training and inference both use these functions."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from engine.common.arrays import Array
@@ -31,10 +33,10 @@ def extract_categories(batch: SpliceBatch) -> Array:
     donor_last, new_next, after_next, terminator = right.get_tags(
         np.stack([suffix_start - 1, suffix_start, suffix_start + 1, batch.suffix_end - 1])
     ).astype(int)
-    prefix_words = np.minimum(left.remaining_words[start] - left.remaining_words[end], 15)
+    prefix_words = np.minimum(left.count_words(start, end), 15)
     distance = batch.suffix_sentence - batch.prefix_sentence + ((left is not right) << 41)
-    own_terminator = left.symbols[left.tokens[left.stops[batch.prefix_sentence] - 1]]
-    has_own_terminator = own_terminator == right.symbols[right.tokens[batch.suffix_end - 1]]
+    own_terminator = left.take_symbols(left.stops[batch.prefix_sentence] - 1)
+    has_own_terminator = own_terminator == right.take_symbols(batch.suffix_end - 1)
     columns = [
         last * _TAG_COUNT + new_next,
         own_next * _TAG_COUNT + new_next,
@@ -50,40 +52,62 @@ def extract_categories(batch: SpliceBatch) -> Array:
         + (right.nesting[suffix_start] == LOCKED) * 2
         + (left.nesting[end] > 0),
     ]
-    return np.stack(columns, axis=1) + _CATEGORY_OFFSETS[:-1]
+    return (np.stack(columns) + _CATEGORY_OFFSETS[:-1, None]).T
+
+
+class CutSpans(NamedTuple):
+    """Span n is tokens `starts[n]` to `stops[n]` of `corpus`, and is cut at `cuts[n]`."""
+
+    corpus: Corpus
+    starts: Array
+    cuts: Array
+    stops: Array
+
+
+def list_cut_spans(batch: SpliceBatch) -> tuple[CutSpans, CutSpans]:
+    """Return the sentences that the prefixes are cut from, and the donors."""
+    left, right = batch.prefix_corpus, batch.suffix_corpus
+    return (
+        CutSpans(left, batch.prefix_start, batch.prefix_end, left.stops[batch.prefix_sentence]),
+        CutSpans(right, right.starts[batch.suffix_sentence], batch.suffix_start, batch.suffix_end),
+    )
+
+
+def extract_sides(spans: CutSpans, use_words: bool = True) -> tuple[Array, Array]:
+    """Describe the side before each cut, then the side after it, on the first axis.
+
+    Returns:
+        The token ids: `FAR_TOKENS` from the far end, then `NEAR_TOKENS` read away from the cut.
+        A Bloom filter of the content words among them.
+    """
+    corpus, starts, cuts, stops = spans
+    lengths = np.stack([cuts - starts, stops - cuts])[:, :, None]
+    offsets = np.empty((2, len(cuts), FAR_TOKENS + NEAR_TOKENS), np.intp)
+    offsets[:, :, :FAR_TOKENS] = np.maximum(lengths - 1 - np.arange(FAR_TOKENS), 0)
+    offsets[:, :, FAR_TOKENS:] = np.arange(NEAR_TOKENS)
+    indices = np.stack([cuts[:, None] - 1 - offsets[0], cuts[:, None] + offsets[1]])
+    forms = (corpus.tokens.take(indices, mode="clip") * (offsets < lengths)).astype(np.intp)
+    form_ids, form_bits = _get_form_tables(corpus, use_words)
+    return form_ids.take(forms), np.bitwise_or.reduce(form_bits.take(forms), axis=2)
+
+
+def order_sides(own: Array, donor: Array) -> Array:
+    """Return the prefix, the donor's prefix, the suffix and the prefix's own continuation."""
+    return np.stack([own[0], donor[0], donor[1], own[1]])
+
+
+def count_overlaps(bloom_filters: Array) -> Array:
+    """Return how many content words three pairs of the four ordered sides share."""
+    prefix, donor_prefix, suffix, own_suffix = bloom_filters
+    overlaps = np.stack([prefix & suffix, prefix & donor_prefix, suffix & own_suffix], axis=1)
+    return np.minimum(np.bitwise_count(overlaps), 3).astype(np.float32)
 
 
 def extract_tokens(batch: SpliceBatch, use_words: bool = True) -> tuple[Array, Array]:
-    """Return the token ids of the four sides of the two source sentences, and their overlaps.
-
-    Returns:
-        The prefix, the donor's prefix, the suffix and the prefix's own continuation. Each has
-        `FAR_TOKENS` from its far end, then `NEAR_TOKENS` read away from the join.
-        How many content words the prefix shares with the suffix and with the donor's prefix, and
-        the suffix with the own continuation.
-    """
-    left, right = batch.prefix_corpus, batch.suffix_corpus
-    end, suffix_start = batch.prefix_end, batch.suffix_start
-    sides = [
-        (left, end - 1, -1, end - batch.prefix_start),
-        (right, suffix_start - 1, -1, suffix_start - right.starts[batch.suffix_sentence]),
-        (right, suffix_start, 1, batch.suffix_end - suffix_start),
-        (left, end, 1, left.stops[batch.prefix_sentence] - end),
-    ]
-    token_ids = np.empty((len(sides), len(batch), FAR_TOKENS + NEAR_TOKENS), np.int32)
-    offsets = np.empty(token_ids.shape[1:], np.intp)
-    offsets[:, FAR_TOKENS:] = np.arange(NEAR_TOKENS)
-    bloom_filters = []
-    for index, (corpus, origins, direction, lengths) in enumerate(sides):
-        offsets[:, :FAR_TOKENS] = np.maximum(lengths[:, None] - 1 - np.arange(FAR_TOKENS), 0)
-        forms = corpus.tokens.take(origins[:, None] + direction * offsets, mode="clip")
-        forms = (forms * (offsets < lengths[:, None])).astype(np.intp)
-        form_ids, form_bits = _get_form_tables(corpus, use_words)
-        token_ids[index] = form_ids[forms]
-        bloom_filters.append(np.bitwise_or.reduce(form_bits[forms], axis=1))
-    prefix, donor_prefix, suffix, own_suffix = bloom_filters
-    overlaps = np.stack([prefix & suffix, prefix & donor_prefix, suffix & own_suffix], axis=1)
-    return token_ids, np.minimum(np.bitwise_count(overlaps), 3).astype(np.float32)
+    """Return the token ids of each splice's four ordered sides, and their overlaps."""
+    own, donor = (extract_sides(spans, use_words) for spans in list_cut_spans(batch))
+    token_ids, bloom_filters = map(order_sides, own, donor, strict=True)
+    return token_ids, count_overlaps(bloom_filters)
 
 
 @cache_per_corpus

@@ -7,15 +7,26 @@ import numpy as np
 from safetensors.numpy import load_file
 
 from engine.common.arrays import Array, split_blocks
+from engine.corpus.corpus import Corpus, cache_per_corpus
 from engine.corpus.splices import SpliceBatch
-from engine.scoring.features import FAR_TOKENS, extract_categories, extract_tokens
+from engine.scoring.features import (
+    FAR_TOKENS,
+    CutSpans,
+    count_overlaps,
+    extract_categories,
+    extract_sides,
+    list_cut_spans,
+    order_sides,
+)
 from engine.scoring.model_files import WEIGHTS_DIRECTORY
 
 PACKAGED_WEIGHTS_PATH = WEIGHTS_DIRECTORY / "packaged.safetensors"
 ORDERED_TOKENS = FAR_TOKENS + 4
 """The tokens of a side that are embedded by position. All of them are also pooled."""
 POOLING_SCALE = 0.3
-_BLOCK_SIZE = 128
+_BLOCK_SIZE = 256
+_MAX_CACHED_CUTS = 30_000
+_CUT_RECORD = np.dtype([("encodings", np.float32, (2, 64)), ("bloom_filters", np.uint64, 2)])
 
 
 @cache
@@ -25,7 +36,7 @@ def load_weights() -> dict[str, Array]:
 
 def estimate_coherence(batch: SpliceBatch) -> Array:
     """A logistic regression on the join's categories, cheap enough for every retrieved splice."""
-    return load_weights()["linear"][extract_categories(batch)].sum(axis=1)
+    return _sum_categories(load_weights()["linear"], batch)
 
 
 def score_coherence(
@@ -34,14 +45,15 @@ def score_coherence(
     """Encode the sides that each splice keeps and drops, and return the log odds that they fit."""
     if not len(batch):
         return np.zeros(0)
-    weights, (token_ids, overlaps) = load_weights(), extract_tokens(batch)
-    blocks = []
-    for block in split_blocks(len(batch), _BLOCK_SIZE):
-        check_cancellation()
-        blocks.append(_encode_sides(token_ids[:, block]))
-    features = compute_head_features(np.concatenate(blocks, axis=1), overlaps)
+    own, donor = (_look_up_cuts(spans, check_cancellation) for spans in list_cut_spans(batch))
+    encodings, bloom_filters = (
+        order_sides(own[name].swapaxes(0, 1), donor[name].swapaxes(0, 1))
+        for name in ("encodings", "bloom_filters")
+    )
+    weights = load_weights()
+    features = compute_head_features(encodings, count_overlaps(bloom_filters))
     states = np.maximum(features @ weights["head.hidden.weight"].T + weights["head.hidden.bias"], 0)
-    categories = weights["head.categories"][extract_categories(batch)].sum(axis=1)
+    categories = _sum_categories(weights["head.categories"], batch)
     return states @ weights["head.output.weight"][0] + categories
 
 
@@ -53,14 +65,41 @@ def compute_head_features(encodings: Array, overlaps: Array) -> Array:
     return np.hstack([prefix * suffix, prefix, suffix, products, overlaps])
 
 
+def _sum_categories(weights: Array, batch: SpliceBatch) -> Array:
+    return weights.take(extract_categories(batch).T).sum(axis=0)
+
+
+def _look_up_cuts(spans: CutSpans, check_cancellation: Callable[[], None]) -> Array:
+    """Return a `_CUT_RECORD` for each span. Searches of one text keep finding the same cuts."""
+    corpus, *columns = spans
+    records = _get_cut_records(corpus)
+    if len(records) > _MAX_CACHED_CUTS:
+        records.clear()
+    keys = (spans.starts.astype(np.int64) << 32 | spans.cuts).tolist()
+    row_by_new_key = {key: row for row, key in enumerate(keys) if key not in records}
+    new_keys, rows = list(row_by_new_key), np.array(list(row_by_new_key.values()))
+    for block in split_blocks(len(rows), _BLOCK_SIZE):
+        check_cancellation()
+        token_ids, filters = extract_sides(CutSpans(corpus, *(c[rows[block]] for c in columns)))
+        new = np.empty(filters.shape[1], _CUT_RECORD)
+        new["encodings"], new["bloom_filters"] = _encode_sides(token_ids).swapaxes(0, 1), filters.T
+        records.update(zip(new_keys[block], new.view(f"V{new.itemsize}").tolist(), strict=True))
+    return np.frombuffer(b"".join(map(records.__getitem__, keys)), _CUT_RECORD)
+
+
+@cache_per_corpus
+def _get_cut_records(corpus: Corpus) -> dict[int, bytes]:
+    return {}
+
+
 def _encode_sides(token_ids: Array) -> Array:
-    weights, (side_count, row_count, _) = load_weights(), token_ids.shape
-    table, token_ids = weights["towers.tokens"], token_ids.reshape(2, 2 * row_count, -1)
+    weights = load_weights()
+    table = weights["towers.tokens"]
     vectors = table.take(token_ids[:, :, : ORDERED_TOKENS + 1], axis=0)
     # With the tokens on the first axis, the sum adds whole blocks, which is faster.
     pooled = table.take(token_ids[:, :, FAR_TOKENS:].transpose(2, 0, 1), axis=0).sum(axis=0)
     vectors[:, :, ORDERED_TOKENS] = POOLING_SCALE * pooled
-    states = vectors.reshape(2, 2 * row_count, -1) @ weights["towers.hidden_weight"]
+    states = vectors.reshape(*token_ids.shape[:2], -1) @ weights["towers.hidden_weight"]
     states += weights["towers.hidden_bias"]
     np.maximum(states, 0, out=states)
-    return (states @ weights["towers.output_weight"]).reshape(side_count, row_count, -1)
+    return states @ weights["towers.output_weight"]

@@ -21,9 +21,9 @@ _STYLE_BY_OPENER = frozendict({'"': _STRAIGHT, "“": _CURLY, "„": "„“‚�
 _OPENING_MARK = re.compile(r"[\"“„«»](?<!\w.)(?=\w)")
 _QUOTATION_MARK = re.compile("[\"“”„«»'‘’‚]")
 _ELISION = re.compile(ELISION_PATTERN)
-_PAIRED_MARK = re.compile(
-    rf'(?=[:;=>()¯])(?P<emoticon>{EMOTICON_PATTERN})|["“”‘()\[\]{{}}（）「」『』《》【】]|’(?!\w)'
-)
+_MARKS = r'"“”‘()\[\]{}（）「」『』《》【】'
+_ANY_PAIRED_MARK = re.compile(f"[{_MARKS}’]")
+_PAIRED_MARK = re.compile(rf"(?=[:;=>()¯])(?P<emoticon>{EMOTICON_PATTERN})|[{_MARKS}]|’(?!\w)")
 # A parenthesis that is open at "old;)" or ":))" is closed by the last character.
 _CLOSING_EMOTICON = re.compile(r"(\([^()\0]{1,1000}?(?:[^\s()][:;=]|[:;=]['’^-]?\)+))\)")
 
@@ -95,6 +95,8 @@ def match_pairs(marks: list[str]) -> Iterator[tuple[int, int | None]]:
 
 def is_balanced(text: str) -> bool:
     """Whether all brackets and quotation marks pair up. An emoticon contains neither."""
+    if not _ANY_PAIRED_MARK.search(text):
+        return True
     expected_closers: list[str] = []
     for match in _PAIRED_MARK.finditer(text := detach_closers(text, " ")):
         if match["emoticon"]:

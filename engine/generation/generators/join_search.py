@@ -46,7 +46,7 @@ class Joins(NamedTuple):
         return cls(prefix_start, prefix_end, suffix_start, np.zeros(len(prefix_start), np.float32))
 
     def take(self, indices: Array) -> Joins:
-        return Joins(*(column[indices] for column in self))
+        return Joins(*(column.take(indices) for column in self))
 
 
 class JoinSearch:
@@ -79,7 +79,9 @@ class JoinSearch:
         prefix_starts = corpus.starts[corpus.find_sentence_indices(ends)]
         is_accepted = starts.sample_acceptance(prefix_starts, rng)
         is_accepted &= ends >= prefix_starts + starts.fixed_token_count
-        context_joins = Joins.from_indices(prefix_starts, ends, suffix_starts).take(is_accepted)
+        context_joins = Joins.from_indices(prefix_starts, ends, suffix_starts).take(
+            np.flatnonzero(is_accepted)
+        )
 
         # Required start words seldom precede a shared context, so each donor also gets prefixes.
         seeds = np.arange(_DONORS_PER_SEED * len(donors))
@@ -88,7 +90,7 @@ class JoinSearch:
         joins = _find_donor_joins(corpus, prefixes, other, seeds, np.resize(donors, len(seeds)))
         stops = other.stops[other.find_sentence_indices(joins.suffix_start)]
         is_kept = kept_starts.searchsorted(stops) > kept_starts.searchsorted(joins.suffix_start)
-        return [context_joins, joins.take(is_kept)]
+        return [context_joins, joins.take(np.flatnonzero(is_kept))]
 
     def _find_prefix_ranges(self, starts: Array, kept_stops: Array) -> _PrefixRanges:
         corpus, fixed_count = self.request.starts.corpus, self.request.starts.fixed_token_count
@@ -113,19 +115,19 @@ def _find_context_joins(
     lengths = np.maximum(stops - starts, 0)
     range_indices = np.repeat(np.arange(len(starts)), lengths)
     indices = concatenate_ranges(starts, lengths)
-    distances = np.arange(1, CONTEXT_SIZE + 1)[:, None]
-    context = corpus.symbols[corpus.tokens.take(indices - distances, mode="wrap")]
+    is_open = corpus.nesting.take(indices) != LOCKED
+    range_indices, indices = range_indices[is_open], indices[is_open]
+    context = corpus.take_symbols(indices - np.arange(1, CONTEXT_SIZE + 1)[:, None])
     other_indices = other.suffix_index.find_neighbors(
-        compute_context_keys(list(context)), offsets[range_indices]
+        compute_context_keys(list(context)), offsets.take(range_indices, axis=0)
     )
-    nesting = corpus.nesting[indices][:, None]
-    is_match = (other.nesting[other_indices] == nesting) & (nesting != LOCKED)
-    is_match &= (
-        other.parse_states[other_indices] ^ corpus.parse_states[indices][:, None]
-    ) & STATE_MASK == 0
-    is_match &= other.symbols[other.tokens[other_indices - 1]] == context[0][:, None]
-    rows = is_match.nonzero()[0]
-    return range_indices[rows], indices[rows], other_indices[is_match]
+    is_match = other.nesting.take(other_indices) == corpus.nesting.take(indices)[:, None]
+    differences = other.parse_states.take(other_indices) ^ corpus.parse_states[indices, None]
+    is_match &= differences & STATE_MASK == 0
+    is_match &= other.take_symbols(other_indices - 1) == context[0][:, None]
+    cells = np.flatnonzero(is_match)
+    rows = cells // offsets.shape[1]
+    return range_indices.take(rows), indices.take(rows), other_indices.take(cells)
 
 
 def _find_donor_joins(

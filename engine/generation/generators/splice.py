@@ -45,16 +45,10 @@ def retrieve_splices(
         parts += _join_seeds(search, context, rng, seed_count // 2 if parts else seed_count)
         parts += _list_completions(request)
     joins = Joins(*map(np.concatenate, zip(*parts, strict=True)))
-
-    keys, rows = np.unique(
-        _compute_join_keys(joins.prefix_end.astype(np.int64), joins.suffix_start), True
-    )
-    if excluded_keys:
-        rows = rows[~np.isin(keys, list(excluded_keys))]
-    splices, kept = build_splices(request, joins.take(rows))
-    scores = {"humor": joins.humor[rows[kept]]} if request.is_humorous else {}
+    splices, rows = build_splices(request, joins, excluded_keys)
+    scores = {"humor": joins.humor[rows]} if request.is_humorous else {}
     if topic_count and not required_groups:
-        scores["topic"] = rows[kept] < topic_count
+        scores["topic"] = rows < topic_count
     batch = Batch(splices, scores)
     if request.tolerance > Tolerance.NONE or request.starts.start_words:
         return batch
@@ -171,57 +165,70 @@ def _join_at_keywords(
     ]
 
 
-def build_splices(request: SentenceRequest, joins: Joins) -> tuple[SpliceBatch, Array]:
-    """Drop the `joins` that reproduce a source or would certainly fail a filter.
+def build_splices(
+    request: SentenceRequest, joins: Joins, excluded_keys: Collection[int] = ()
+) -> tuple[SpliceBatch, Array]:
+    """Drop the `joins` that are duplicates, reproduce a source or would certainly fail a filter.
 
     Returns:
         The others, and their indices in `joins`.
     """
     left, right, constraints = request.starts.corpus, request.suffix_corpus, request.constraints
     literal = request.starts.literal_prefix.text if request.starts.literal_prefix else ""
-    start, end, suffix_start, _ = joins
-    prefix_words = left.remaining_words[start].astype(np.int32) - left.remaining_words[end]
-    suffix_words = right.remaining_words[suffix_start].astype(np.int32)
-    word_count = prefix_words + suffix_words + len(split_words(literal))
-    char_count = left.remaining_chars[start].astype(np.int32) - left.remaining_chars[end]
-    char_count += right.remaining_chars[suffix_start]
-    char_count += len(literal) if literal else -left.has_leading_space[start].astype(np.int32)
-    max_overlap = word_count
+    prefix_words = left.count_words(joins.prefix_start, joins.prefix_end)
+    suffix_words = right.remaining_words.take(joins.suffix_start)
+    max_overlap = prefix_words + suffix_words + len(split_words(literal))
     if constraints.requires_freshness:
-        max_overlap = compute_max_overlaps(word_count)
-    has_new_token = left.symbols[left.tokens[end]] != right.symbols[right.tokens[suffix_start]]
-    is_completion = (end == suffix_start) & (end == start + 1) & (bool(literal) and left is right)
+        max_overlap = compute_max_overlaps(max_overlap)
+    # This drops most joins, so everything costlier follows it.
     kept = np.flatnonzero(
-        (char_count >= constraints.min_chars)
-        & (char_count <= constraints.max_chars)
-        & (prefix_words <= max_overlap)
-        & (suffix_words <= max_overlap)
-        & (suffix_words > 0)
-        & (has_new_token | is_completion)
+        (np.maximum(prefix_words, suffix_words) <= max_overlap) & (suffix_words > 0)
     )
     start, end, suffix_start, _ = joins.take(kept)
+    keys, rows = np.unique(_compute_join_keys(end.astype(np.int64), suffix_start), True)
+    if excluded_keys:
+        rows = rows[~_find_members(keys, excluded_keys)]
+    start, end, suffix_start, _ = joins.take(kept := kept[rows])
 
-    shared_count, matching = np.zeros(len(kept), np.intp), np.arange(len(kept))
-    for distance in range(1, _MAX_SHARED_TOKENS + 1):
-        left_indices, right_indices = end[matching] - distance, suffix_start[matching] - distance
-        is_equal = (
-            left.symbols[left.tokens[left_indices]] == right.symbols[right.tokens[right_indices]]
-        )
-        matching = matching[is_equal & (left_indices >= start[matching]) & (right_indices > 0)]
-        shared_count[matching] = distance
-    shared_words = left.remaining_words[end - shared_count] - left.remaining_words[end]
+    char_count = left.remaining_chars.take(start).astype(np.int32) - left.remaining_chars.take(end)
+    char_count += right.remaining_chars.take(suffix_start)
+    char_count += len(literal) if literal else -left.has_leading_space[start].astype(np.int32)
+    is_completion = (end == suffix_start) & (end == start + 1) & (bool(literal) and left is right)
+    is_feasible = (left.take_symbols(end) != right.take_symbols(suffix_start)) | is_completion
+    is_feasible &= (constraints.min_chars <= char_count) & (char_count <= constraints.max_chars)
+    shared_count = _count_shared_tokens(left, start, end, right, suffix_start)
+    shared_words = left.count_words(end - shared_count, end)
+    is_feasible &= suffix_words[kept] + shared_words <= max_overlap[kept]
     prefix_sentence = left.find_sentence_indices(start)
     suffix_sentence = right.find_sentence_indices(suffix_start)
     suffix_end = right.stops[suffix_sentence]
-    is_feasible = suffix_words[kept] + shared_words <= max_overlap[kept]
     if left is right:
         groups = left.splice_groups
-        is_feasible &= (groups[prefix_sentence] != groups[suffix_sentence]) | is_completion[kept]
+        is_feasible &= (groups[prefix_sentence] != groups[suffix_sentence]) | is_completion
     if constraints.blocklist:
         for corpus, *span in ((left, start, end), (right, suffix_start, suffix_end)):
             is_feasible &= (
                 corpus.sum_over_spans(constraints.blocklist.get_form_mask(corpus), *span) == 0
             )
     columns = start, end, suffix_start, suffix_end, prefix_sentence, suffix_sentence, shared_count
-    batch = SpliceBatch(left, right, *columns, char_count[kept])
+    batch = SpliceBatch(left, right, *columns, char_count)
     return batch.take(np.flatnonzero(is_feasible)), kept[is_feasible]
+
+
+def _find_members(sorted_keys: Array, keys: Collection[int]) -> Array:
+    """Return `np.isin(sorted_keys, keys)`, which would sort both again."""
+    members = np.sort(np.fromiter(keys, np.int64, len(keys)))
+    return members.take(members.searchsorted(sorted_keys), mode="clip") == sorted_keys
+
+
+def _count_shared_tokens(
+    left: Corpus, starts: Array, ends: Array, right: Corpus, suffix_starts: Array
+) -> Array:
+    """Return how many equal tokens precede both `ends` and `suffix_starts`."""
+    counts, rows = np.zeros(len(ends), np.intp), np.arange(len(ends))
+    for distance in range(1, _MAX_SHARED_TOKENS + 1):
+        left_indices, right_indices = ends[rows] - distance, suffix_starts[rows] - distance
+        is_equal = left.take_symbols(left_indices) == right.take_symbols(right_indices)
+        rows = rows.compress(is_equal & (left_indices >= starts[rows]) & (right_indices > 0))
+        counts[rows] = distance
+    return counts
