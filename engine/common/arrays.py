@@ -1,5 +1,6 @@
 """Ragged arrays stored as flat numpy arrays with offsets."""
 
+from collections.abc import Collection
 from typing import Any
 
 import numpy as np
@@ -20,6 +21,22 @@ def concatenate_ranges(starts: Array, lengths: Array) -> Array:
     indices = np.repeat(starts - offsets[:-1], lengths)
     indices += np.arange(offsets[-1])
     return indices
+
+
+def find_distinct(hashes: Array) -> Array:
+    """Return the sorted index of the first of each 64-bit hash, comparing their high bits."""
+    # Packing the index into the low bits makes this one sort, not `np.unique`'s stable argsort.
+    index_bits = np.uint64(len(hashes).bit_length())
+    packed = np.sort(hashes >> index_bits << index_bits | np.arange(len(hashes), dtype=np.uint64))
+    is_first = np.ones(len(packed), bool)
+    is_first[1:] = (packed[1:] ^ packed[:-1]) >> index_bits != 0
+    return np.sort(packed[is_first] & (1 << index_bits) - 1).astype(np.intp)
+
+
+def find_members(values: Array, members: Collection[int]) -> Array:
+    """Return `np.isin(values, members)`, which would sort `values` and import `numpy.ma`."""
+    table = np.sort(np.fromiter(members, values.dtype, len(members)))
+    return table.searchsorted(values) < table.searchsorted(values, "right")
 
 
 def split_blocks(length: int, block_size: int = 1 << 16) -> list[slice]:

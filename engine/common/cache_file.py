@@ -1,5 +1,6 @@
 """The one format of cache files: a checksum of the file's name and content, then the content."""
 
+import mmap
 import os
 from collections.abc import Buffer, Iterable, Sequence
 from contextlib import suppress
@@ -23,8 +24,10 @@ def read_cache_file(path: Path, *, remove: bool = False) -> memoryview | None:
             # The rename is the claim. Another process may rewrite `path` at any time.
             path = path.rename(path.with_name(f"{os.urandom(8).hex()}.tmp"))
         # A memory map would end the process with SIGBUS if the file were truncated later.
-        with path.open("rb", 0) as file:
-            checksum, content = file.read(_CHECKSUM_BYTES), memoryview(file.read())
+        with path.open("rb") as file:
+            buffer = _allocate_buffer(os.fstat(file.fileno()).st_size + 1)
+            data = memoryview(buffer)[: file.readinto(buffer)].toreadonly()
+        checksum, content = data[:_CHECKSUM_BYTES], data[_CHECKSUM_BYTES:]
     except OSError:
         return None
     with suppress(OSError):
@@ -39,6 +42,14 @@ def write_cache_file(path: Path, chunks: Sequence[Buffer]) -> None:
         path.parent.mkdir(0o700, parents=True, exist_ok=True)
         content = [_compute_checksum(path.name, chunks), *chunks]
         write_files([(path, content)], private=True, sync=False)
+
+
+def _allocate_buffer(size: int) -> mmap.mmap:
+    """Use huge pages where they exist: page faults are three quarters of reading a large file."""
+    buffer = mmap.mmap(-1, size, access=mmap.ACCESS_COPY)
+    with suppress(AttributeError, OSError):
+        buffer.madvise(mmap.MADV_HUGEPAGE)
+    return buffer
 
 
 def _compute_checksum(file_name: str, chunks: Iterable[Buffer]) -> bytes:

@@ -182,10 +182,14 @@ class Corpus:
         return list(accumulate(file.sentences for file in self.files))
 
     @cached_property
+    def starter_forms(self) -> list[int]:
+        """The ids of the forms that begin a sentence."""
+        return (np.flatnonzero(np.bincount(self.first_word_forms)[1:]) + 1).tolist()
+
+    @cached_property
     def starter_words(self) -> dict[int, str]:
-        """Maps the id of each form that begins a sentence to its first word."""
-        form_ids = np.flatnonzero(np.bincount(self.first_word_forms, minlength=1)).tolist()
-        return {form_id: find_first_word(self.forms[form_id]) for form_id in form_ids if form_id}
+        """Maps each of `starter_forms` to its first word."""
+        return {form_id: find_first_word(self.forms[form_id]) for form_id in self.starter_forms}
 
     @cached_property
     def is_capitalized(self) -> bool:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from random import Random
 
 from engine.common.arrays import Array
@@ -20,7 +20,6 @@ from engine.generation.parameters import Parameters, SearchSize
 from engine.generation.request import SentenceRequest, Tolerance
 from engine.generation.stages import Ranking, Stage, run_stage
 from engine.scoring.scorer import TextScorer
-lazy from engine.generation.generators.ngram_table import NgramTable
 lazy from engine.generation.generators.random_walk import generate_walks
 lazy from engine.generation.reranking import rerank_candidates
 
@@ -33,11 +32,11 @@ def build_stages(scored_count: int, parameters: Parameters) -> list[Stage]:
     """Return the stages for splices. The language model follows them, in `reranking`."""
     join_scorers = columns.score_with_linear_model, columns.score_join, columns.score_post_style
     return [
+        Stage([*join_scorers, columns.score_length], parameters.prefilter_ratio * scored_count),
         Stage(
-            [*join_scorers, columns.score_length, columns.score_repetition],
-            parameters.prefilter_ratio * scored_count,
+            [columns.score_repetition, columns.score_preference, columns.score_similarity],
+            scored_count,
         ),
-        Stage([columns.score_preference, columns.score_similarity], scored_count),
         Stage(
             [columns.score_with_packaged_model, columns.score_preference, columns.score_starter],
             scored_count,
@@ -60,7 +59,8 @@ class Cascade:
     novelty: Novelty
     cache: CandidateCache
     language_model: TextScorer | None
-    table: NgramTable | None
+    generate_from_table: Callable[[SentenceRequest], Iterator[Candidate]] | None
+    """Replaces the search if the source is a table of counts."""
     rng: Random
     check_cancellation: Callable[[], None]
     _bulk_searches: dict[SentenceRequest, _BulkSearch] = field(default_factory=dict)
@@ -82,16 +82,19 @@ class Cascade:
     def _generate_candidates(self, context: Context, entry: CacheEntry) -> Iterator[Candidate]:
         request = context.request
         self.check_cancellation()
-        if self.table:
-            yield from self.table.generate_candidates(request)
+        if self.generate_from_table:
+            yield from self.generate_from_table(request)
             return
         for _ in range(_MAX_SEARCHES if request.style == "smooth" else 0):
             if request.is_bulk and not (self.language_model or request.other_sentences):
                 yield from self._continue_bulk_search(context)
-            else:
-                yield from self._search_splices(
-                    context, self._choose_size(request), entry.scored_joins
-                )
+                continue
+            size = self._choose_size(request)
+            candidates = self._search_splices(context, size, entry.scored_joins)
+            # Another search would sample the same sentences, so it too would find nothing.
+            if not (first := next(candidates, None)):
+                break
+            yield from chain([first], candidates)
         if request.style != "smooth" or request.tolerance >= Tolerance.SEVERAL_JOINS:
             yield from generate_walks(request, self.rng)
 

@@ -197,7 +197,7 @@ class QuoteGenerator:
             self._novelty,
             self._candidate_cache,
             model,
-            self._table,
+            self._table.generate_candidates if self._table else None,
             rng,
             partial(_check_cancellation, self._cancellation),
         )

@@ -12,6 +12,9 @@ from engine.generation.starts import StartDistribution
 from engine.generation.subject import Subject
 lazy from engine.preferences.scorer import PreferenceScorer
 
+# A named tuple evaluates its annotations, and so would import the scorer. An alias is lazy.
+type Preferences = PreferenceScorer | None
+
 
 class Tolerance(IntEnum):
     """What a sentence may do. Each level includes those before it, and follows their failure."""
@@ -46,7 +49,7 @@ class SentenceRequest(NamedTuple):
     """Where the last of `preceding` came from, if that is known."""
     subject: Subject | None = None
     """The meaning that the sentence should be near."""
-    preferences: PreferenceScorer | None = None
+    preferences: Preferences = None
     tolerance: Tolerance = Tolerance.NONE
     temperature: float = 0
     budget_fraction: float = 1

@@ -24,14 +24,13 @@ from engine.generation.keywords import KeywordGroup, find_shared_keywords
 from engine.generation.lengths import LengthPolicy
 from engine.generation.parameters import Parameters
 from engine.generation.post_style import sample_post_style
-from engine.generation.request import SentenceRequest, Tolerance
+from engine.generation.request import Preferences, SentenceRequest, Tolerance
 from engine.generation.start_selector import StartSelector
 from engine.generation.starts import StartDistribution
 from engine.generation.steering import Steering, resolve_steering
 from engine.generation.subject import Embedder
 from engine.preferences.distributions import StarterDistribution
 from engine.text.normalization import split_normalized_words
-lazy from engine.preferences.scorer import PreferenceScorer
 
 _TOLERANCES = Tolerance.NONE, *Tolerance
 
@@ -44,7 +43,7 @@ class Attempt(NamedTuple):
 
     number: int
     fragment_length: int
-    preferences: PreferenceScorer | None
+    preferences: Preferences
     budget_fraction: float = 1
     is_bulk: bool = False
 

@@ -7,8 +7,8 @@ from random import Random
 
 import numpy as np
 
-from engine.common.arrays import Array
-from engine.corpus.corpus import Corpus
+from engine.common.arrays import Array, find_members
+from engine.corpus.corpus import Corpus, cache_per_corpus, hash_token
 from engine.corpus.search import EmbeddedPhrase, Phrase
 from engine.corpus.splices import SpliceBatch
 from engine.generation.candidates import LiteralText
@@ -84,19 +84,38 @@ def build_uniform_starts(corpus: Corpus) -> StartDistribution:
 
 def build_starter_starts(corpus: Corpus, factors: Mapping[str, float]) -> StartDistribution:
     """Weight each sentence start by its word's rating `factors` and its need for context."""
-    connectives = load_lexicon(corpus.language).connectives
-    form_weights, is_prose = np.zeros(len(corpus.forms)), not has_post_style(corpus)
-    for form_id, word in corpus.starter_words.items():
-        normalized = normalize_case(word)
-        form_weights[form_id] = factors.get(normalized, 1)
-        if normalized in connectives or (word[0].islower() and is_prose and corpus.is_capitalized):
-            form_weights[form_id] *= _CONNECTIVE_WEIGHT
-        elif normalized in _ANAPHORS:
-            form_weights[form_id] *= _ANAPHOR_WEIGHT
-    starts_with_mark = corpus.tokens[corpus.starts] != corpus.first_word_forms
-    weights = form_weights[corpus.first_word_forms]
-    weights *= np.where(starts_with_mark & is_prose, _CONNECTIVE_WEIGHT, 1)
+    form_factors = np.ones(len(corpus.forms))
+    for word, factor in factors.items():
+        form_factors[_group_starter_forms(corpus).get(word, [])] = factor
+    weights = _weigh_openings(corpus) * form_factors.take(corpus.first_word_forms)
     return StartDistribution(corpus, corpus.starts, weights)
+
+
+@cache_per_corpus
+def _group_starter_forms(corpus: Corpus) -> dict[str, list[int]]:
+    groups: dict[str, list[int]] = {}
+    for form_id, word in corpus.starter_words.items():
+        groups.setdefault(normalize_case(word), []).append(form_id)
+    return groups
+
+
+@cache_per_corpus
+def _weigh_openings(corpus: Corpus) -> Array:
+    """Return each sentence's weight as the first of a quote."""
+    form_ids, is_prose = corpus.starter_forms, not has_post_style(corpus)
+    is_connective, is_anaphor = (
+        find_members(corpus.symbols[form_ids], list(map(hash_token, words)))
+        for words in (load_lexicon(corpus.language).connectives, _ANAPHORS)
+    )
+    if is_prose and corpus.is_capitalized:
+        is_connective |= np.array([corpus.forms[each][0].islower() for each in form_ids], bool)
+    form_weights = np.zeros(len(corpus.forms))
+    form_weights[form_ids] = np.select(
+        [is_connective, is_anaphor], [_CONNECTIVE_WEIGHT, _ANAPHOR_WEIGHT], 1.0
+    )
+    starts_with_mark = corpus.tokens.take(corpus.starts) != corpus.first_word_forms
+    weights = form_weights.take(corpus.first_word_forms)
+    return weights * np.where(starts_with_mark & is_prose, _CONNECTIVE_WEIGHT, 1)
 
 
 def build_phrase_starts(corpus: Corpus, tokens: Sequence[str]) -> StartDistribution:

@@ -44,4 +44,4 @@ def embed_sentences(corpus: Corpus, sentence_indices: Array) -> Array:
     vectors = load_word_table()["vectors"].take(np.where(rows, rows, arbitrary_rows), axis=0)
     weights = (rarity * is_content).astype(np.float32)
     sums = (weights[:, None, :] @ vectors.astype(np.float32))[:, 0]
-    return sums / (np.linalg.norm(sums, axis=1, keepdims=True) + 1e-6)
+    return sums / (np.sqrt(np.vecdot(sums, sums))[:, None] + 1e-6)

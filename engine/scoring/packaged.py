@@ -26,7 +26,6 @@ ORDERED_TOKENS = FAR_TOKENS + 4
 POOLING_SCALE = 0.3
 _BLOCK_SIZE = 256
 _MAX_CACHED_CUTS = 30_000
-_CUT_RECORD = np.dtype([("encodings", np.float32, (2, 64)), ("bloom_filters", np.uint64, 2)])
 
 
 @cache
@@ -46,12 +45,9 @@ def score_coherence(
     if not len(batch):
         return np.zeros(0)
     own, donor = (_look_up_cuts(spans, check_cancellation) for spans in list_cut_spans(batch))
-    encodings, bloom_filters = (
-        order_sides(own[name].swapaxes(0, 1), donor[name].swapaxes(0, 1))
-        for name in ("encodings", "bloom_filters")
-    )
-    weights = load_weights()
-    features = compute_head_features(encodings, count_overlaps(bloom_filters))
+    sides, weights = order_sides(own, donor), load_weights()
+    encodings, overlaps = sides[:, :, 1:].view(np.float32), count_overlaps(sides[:, :, 0])
+    features = compute_head_features(encodings, overlaps)
     states = np.maximum(features @ weights["head.hidden.weight"].T + weights["head.hidden.bias"], 0)
     categories = _sum_categories(weights["head.categories"], batch)
     return states @ weights["head.output.weight"][0] + categories
@@ -70,7 +66,10 @@ def _sum_categories(weights: Array, batch: SpliceBatch) -> Array:
 
 
 def _look_up_cuts(spans: CutSpans, check_cancellation: Callable[[], None]) -> Array:
-    """Return a `_CUT_RECORD` for each span. Searches of one text keep finding the same cuts."""
+    """Return, by side and span, the Bloom filter and then the encoding, as 64-bit words.
+
+    They are cached, because searches of one text keep finding the same cuts.
+    """
     corpus, *columns = spans
     records = _get_cut_records(corpus)
     if len(records) > _MAX_CACHED_CUTS:
@@ -81,10 +80,11 @@ def _look_up_cuts(spans: CutSpans, check_cancellation: Callable[[], None]) -> Ar
     for block in split_blocks(len(rows), _BLOCK_SIZE):
         check_cancellation()
         token_ids, filters = extract_sides(CutSpans(corpus, *(c[rows[block]] for c in columns)))
-        new = np.empty(filters.shape[1], _CUT_RECORD)
-        new["encodings"], new["bloom_filters"] = _encode_sides(token_ids).swapaxes(0, 1), filters.T
-        records.update(zip(new_keys[block], new.view(f"V{new.itemsize}").tolist(), strict=True))
-    return np.frombuffer(b"".join(map(records.__getitem__, keys)), _CUT_RECORD)
+        sides = np.dstack([filters, _encode_sides(token_ids).view(np.uint64)])
+        new_records = [row.tobytes() for row in np.ascontiguousarray(sides.swapaxes(0, 1))]
+        records.update(zip(new_keys[block], new_records, strict=True))
+    words = np.frombuffer(b"".join(map(records.__getitem__, keys)), np.uint64)
+    return words.reshape(len(keys), 2, -1).swapaxes(0, 1)
 
 
 @cache_per_corpus

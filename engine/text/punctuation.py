@@ -23,9 +23,10 @@ _QUOTATION_MARK = re.compile("[\"“”„«»'‘’‚]")
 _ELISION = re.compile(ELISION_PATTERN)
 _MARKS = r'"“”‘()\[\]{}（）「」『』《》【】'
 _ANY_PAIRED_MARK = re.compile(f"[{_MARKS}’]")
-_PAIRED_MARK = re.compile(rf"(?=[:;=>()¯])(?P<emoticon>{EMOTICON_PATTERN})|[{_MARKS}]|’(?!\w)")
+# Compiled on first use, which most quotes never need.
+_PAIRED_MARK = rf"(?=[:;=>()¯])(?P<emoticon>{EMOTICON_PATTERN})|[{_MARKS}]|’(?!\w)"
 # A parenthesis that is open at "old;)" or ":))" is closed by the last character.
-_CLOSING_EMOTICON = re.compile(r"(\([^()\0]{1,1000}?(?:[^\s()][:;=]|[:;=]['’^-]?\)+))\)")
+_CLOSING_EMOTICON = r"(\([^()\0]{1,1000}?(?:[^\s()][:;=]|[:;=]['’^-]?\)+))\)"
 
 
 def detect_quote_style(sample: str) -> str:
@@ -71,7 +72,7 @@ def _is_wide(character: str) -> bool:
 
 def detach_closers(text: str, separator: str) -> str:
     """Insert `separator` before each closing parenthesis that looks like part of an emoticon."""
-    return _CLOSING_EMOTICON.sub(rf"\1{separator})", text) if ")" in text else text
+    return re.sub(_CLOSING_EMOTICON, rf"\1{separator})", text) if ")" in text else text
 
 
 def match_pairs(marks: list[str]) -> Iterator[tuple[int, int | None]]:
@@ -98,7 +99,7 @@ def is_balanced(text: str) -> bool:
     if not _ANY_PAIRED_MARK.search(text):
         return True
     expected_closers: list[str] = []
-    for match in _PAIRED_MARK.finditer(text := detach_closers(text, " ")):
+    for match in re.finditer(_PAIRED_MARK, text := detach_closers(text, " ")):
         if match["emoticon"]:
             continue
         mark = match[0]

@@ -12,6 +12,7 @@ from engine.corpus.splices import Spans
 from engine.generation.columns import Context, rank_spans
 from engine.generation.freshness import MAX_OVERLAP_RATIO, MAX_OVERLAP_WORDS
 from engine.generation.generators.join_search import Joins, JoinSearch
+from engine.generation.ranking import select_top
 from engine.generation.sampling import sample_indices
 from engine.scoring.humor import PREFIX, SUFFIX, encode_spans
 from engine.text.normalization import split_words
@@ -55,7 +56,7 @@ class HumorSearch(JoinSearch):
         is_usable = (words >= _MIN_PREFIX_WORDS) & (prefixes.prefix_words <= MAX_OVERLAP_WORDS)
         prefixes = prefixes._replace(prefix_words=words).take(is_usable)
 
-        kept_starts = np.unique(kept_starts)
+        kept_starts = np.array(sorted(set(kept_starts.tolist())), np.intp)
         donor_starts = right.starts[right.find_sentence_indices(kept_starts)]
         suffixes = list_cuts(right, donor_starts, donor_starts, kept_starts + 1)
         suffixes = suffixes.take(suffixes.suffix_words < MAX_OVERLAP_WORDS)
@@ -75,9 +76,10 @@ class HumorSearch(JoinSearch):
         )
         humor = (prefix_vectors @ suffix_vectors.T)[rows, columns]
         ranks = humor + (prefix_ranks[rows] + suffix_ranks[columns]) / 2
-        best = np.flatnonzero(_find_group_maxima(ranks, rows) | _find_group_maxima(ranks, columns))
-        if len(best) < _MIN_SPLICES:
-            best = np.union1d(best, np.argsort(-ranks)[:_MIN_SPLICES])
+        is_best = _find_group_maxima(ranks, rows) | _find_group_maxima(ranks, columns)
+        if is_best.sum() < _MIN_SPLICES:
+            is_best[select_top(ranks, _MIN_SPLICES)] = True
+        best = np.flatnonzero(is_best)
         rows, columns = rows[best], columns[best]
         return Joins(
             prefixes.starts[rows], prefixes.indices[rows], suffixes.indices[columns], humor[best]

@@ -19,6 +19,8 @@ from engine.text.segmenter import LOCKED
 _MAX_WALKS = 160
 _TOPIC_WALKS = 4
 _STRICT_WALKS = 40
+_MAX_DUPLICATES = 5
+"""This many consecutive walks without a new text show that the source has no other."""
 _MAX_TARGETS = 24
 _KEYWORD_WINDOW = 7
 """How many tokens before a keyword the walk may enter its sentence."""
@@ -46,12 +48,19 @@ def generate_walks(request: SentenceRequest, rng: Random) -> Iterator[Candidate]
         rule = _JoinRule(1, request.order or request.fragment_length - 1)
     else:
         rule = _JoinRule(None, order=3, checks_grammar=True)
-    for walk_index in range(_MAX_WALKS):
-        groups = request.constraints.keyword_groups
-        if not groups and request.topic and walk_index < _TOPIC_WALKS:
-            groups = (request.topic,)
-        if candidate := _Walk(request, groups, rule, rng, walk_index >= _STRICT_WALKS).run():
-            yield candidate
+    texts: set[str] = set()
+    for walk_indices in (range(_STRICT_WALKS), range(_STRICT_WALKS, _MAX_WALKS)):
+        duplicate_count = 0
+        for walk_index in walk_indices:
+            groups = request.constraints.keyword_groups
+            if not groups and request.topic and walk_index < _TOPIC_WALKS:
+                groups = (request.topic,)
+            if candidate := _Walk(request, groups, rule, rng, walk_index >= _STRICT_WALKS).run():
+                duplicate_count = duplicate_count + 1 if candidate.text in texts else 0
+                if duplicate_count == _MAX_DUPLICATES:
+                    break
+                texts.add(candidate.text)
+                yield candidate
 
 
 def _get_previous_tag(corpus: Corpus, token_index: int) -> int:

@@ -5,7 +5,7 @@ from random import Random
 
 import numpy as np
 
-from engine.common.arrays import Array
+from engine.common.arrays import Array, find_distinct, find_members
 from engine.corpus.corpus import Corpus
 from engine.corpus.splices import Spans, SpliceBatch
 from engine.generation.batch import Batch
@@ -23,6 +23,7 @@ lazy from engine.generation.generators.humor_search import HumorSearch
 
 _MAX_SHARED_TOKENS = 6
 _SUCCESSOR_COUNT = 2
+_HASH_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 _MAX_SEED_REPEATS, _MAX_KEYWORD_REPEATS = 8, 40
 """A repeated seed gets more donors, which a rare keyword or a preferred sentence needs."""
 
@@ -185,10 +186,14 @@ def build_splices(
         (np.maximum(prefix_words, suffix_words) <= max_overlap) & (suffix_words > 0)
     )
     start, end, suffix_start, _ = joins.take(kept)
-    keys, rows = np.unique(_compute_join_keys(end.astype(np.int64), suffix_start), True)
-    if excluded_keys:
-        rows = rows[~_find_members(keys, excluded_keys)]
-    start, end, suffix_start, _ = joins.take(kept := kept[rows])
+    # Comparing content, not indices, also merges the splices of a sentence's copies.
+    hashes = np.zeros(len(kept), np.uint64)
+    for column in (*_describe_rest(left, start), end - start, *_describe_rest(right, suffix_start)):
+        hashes = (hashes + column.astype(np.uint64)) * _HASH_MULTIPLIER
+    keys = _compute_join_keys(end.astype(np.int64), suffix_start)
+    rows = find_distinct(hashes)
+    kept = kept[rows[~find_members(keys[rows], excluded_keys)]]
+    start, end, suffix_start, _ = joins.take(kept)
 
     char_count = left.remaining_chars.take(start).astype(np.int32) - left.remaining_chars.take(end)
     char_count += right.remaining_chars.take(suffix_start)
@@ -215,10 +220,10 @@ def build_splices(
     return batch.take(np.flatnonzero(is_feasible)), kept[is_feasible]
 
 
-def _find_members(sorted_keys: Array, keys: Collection[int]) -> Array:
-    """Return `np.isin(sorted_keys, keys)`, which would sort both again."""
-    members = np.sort(np.fromiter(keys, np.int64, len(keys)))
-    return members.take(members.searchsorted(sorted_keys), mode="clip") == sorted_keys
+def _describe_rest(corpus: Corpus, indices: Array) -> list[Array]:
+    """Return the next two tokens, and the length of the rest of the sentence."""
+    tokens = (corpus.tokens.take(each, mode="clip") for each in (indices, indices + 1))
+    return [*tokens, corpus.remaining_chars.take(indices)]
 
 
 def _count_shared_tokens(

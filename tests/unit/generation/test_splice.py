@@ -140,3 +140,10 @@ def test_splices_are_distinct_and_excluded_ones_are_not_retrieved():
     batch = retrieve_splices(make_context(), Random(1), 64, excluded).splices
     remaining = [build_candidate(make_request(), batch, i).parts for i in range(len(batch))]
     assert remaining == [each.parts for each in candidates[20:]]
+
+
+def test_copies_of_a_sentence_give_each_splice_once():
+    text = "We rowed out to the old red boat at dawn. They swam back to the far green shore again. "
+    texts = [each.text for each in build_candidates(make_request(build_corpus(text * 300)))]
+    assert "We rowed out to the far green shore again." in texts
+    assert len(texts) == len(set(texts))

@@ -31,7 +31,17 @@ def test_score_does_not_depend_on_the_batch(scorer, batch):
     scores = scorer(batch)
     shuffled = np.random.default_rng(1).integers(len(batch), size=700)
     for indices in (shuffled, shuffled[:1], shuffled[:7]):
+        batch.prefix_corpus.derived_values.clear()
         assert scorer(batch.take(indices)) == pytest.approx(scores[indices], abs=1e-4)
+
+
+def test_score_does_not_depend_on_which_cuts_are_cached(batch, monkeypatch):
+    expected = score_coherence(batch)
+    for max_count in (len(batch), 5):
+        monkeypatch.setattr("engine.scoring.packaged._MAX_CACHED_CUTS", max_count)
+        batch.prefix_corpus.derived_values.clear()
+        score_coherence(batch.take(np.arange(0, len(batch), 3)))
+        assert score_coherence(batch) == pytest.approx(expected, abs=1e-4)
 
 
 def test_scoring_mutates_nothing(scorer, batch):
