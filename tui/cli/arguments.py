@@ -1,12 +1,7 @@
 """The command-line options, with their help text and value parsers."""
 
 import re
-from argparse import (
-    Action,
-    ArgumentParser,
-    ArgumentTypeError,
-    Namespace,
-)
+from argparse import Action, ArgumentParser, ArgumentTypeError, Namespace
 from typing import Any, NoReturn
 lazy import shlex
 lazy from importlib.metadata import version
@@ -116,7 +111,7 @@ def add_command_options(parser: ArgumentParser, command: str) -> None:
         )
 
 
-def add_generation_options(parser: ArgumentParser) -> None:
+def add_constraint_options(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("constraints").add_argument
     add("--start", action=_StoreOnceAction, metavar="TEXT", help="start with these words")
     add("--about", action=_StoreOnceAction, metavar="WORD", help="contain this word or phrase")
@@ -137,6 +132,9 @@ def add_generation_options(parser: ArgumentParser) -> None:
         help="count characters as this service does; its limit is the default of --max-chars",
     )
     add("--sentences", type=int, metavar="N", help="exactly this many sentences")
+
+
+def add_humor_options(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("humor").add_argument
     add(
         "--humor",
@@ -152,6 +150,9 @@ def add_generation_options(parser: ArgumentParser) -> None:
         help="a packaged guest (see fast-markov guests) or a source; repeatable; implies strong",
     )
     add("--opener", type=str.lower, choices=OPENERS, help="who starts a quote (default: any)")
+
+
+def add_generation_options(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("generation").add_argument
     add(
         "--quality",

@@ -8,7 +8,9 @@ from typing import Any, NamedTuple, NoReturn
 from engine import sanitize_text
 from tui.cli.arguments import (
     add_command_options,
+    add_constraint_options,
     add_generation_options,
+    add_humor_options,
     add_voice_options,
     parse_path,
 )
@@ -81,7 +83,11 @@ def parse_arguments(command_line: Sequence[str]) -> tuple[str, Namespace]:
     )
     add_command_options(parser, command)
     if command in ("app", "say", "rate", "next", "export"):
+        add_constraint_options(parser)
+        add_humor_options(parser)
         add_generation_options(parser)
+    elif command == "init":
+        add_humor_options(parser)
     add_voice_options(parser)
     arguments = parser.parse_intermixed_args(command_line)
     if command in ("follow", "sentences") and arguments.byline is not None:

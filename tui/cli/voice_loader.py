@@ -12,7 +12,7 @@ from engine import STANDARD_INPUT, Options, Quote, SourceError, Voice, sanitize_
 from tui.cli.arguments import MAX_AUTO_QUALITY_COUNT
 from tui.cli.output import format_flag, print_notice
 lazy from engine import get_model_status, install_model
-lazy from engine.internal import WAITING_ACTIVITY
+lazy from engine.internal import WAITING_ACTIVITY, is_model_language
 
 _PROGRESS_DELAY_SECONDS = 0.5
 _PROGRESS_INTERVAL_SECONDS = 0.1
@@ -41,9 +41,11 @@ def open_voice(arguments: Namespace) -> Voice:
     """Open the voice, and print progress and notices to standard error."""
     options, progress_line = build_options(arguments), _ProgressLine()
     try:
-        voice = Voice.open(*arguments.sources, options=options, progress=progress_line.update)
+        voice = Voice.open(
+            *arguments.sources, options=options, progress=progress_line.show_progress
+        )
     finally:
-        progress_line.clear()
+        progress_line.clear_line()
     for notice in voice.format_notices(format_flag):
         print_notice(notice)
     return voice
@@ -61,15 +63,17 @@ def resolve_quality(voice: Voice, quote_count: int) -> None:
         install_with_progress()
 
 
-def report_exhaustion(quotes: Iterable[Quote]) -> Iterator[Quote]:
-    """Yield `quotes`, and say so once if the text is used up."""
+def report_exhaustion(voice: Voice, quotes: Iterable[Quote]) -> Iterator[Quote]:
+    """Yield `quotes`, and print one notice if the text of `voice` is exhausted."""
     has_warned = False
     for quote in quotes:
         if quote.is_exhausted and not has_warned:
             has_warned = True
+            can_add_guests = is_model_language(voice.language) and not quote.has_guest
+            remedy = "Try --humor strong, add more text," if can_add_guests else "Add more text,"
             print_notice(
                 "The new joins are nearly used up, so quotes may repeat recent wording. "
-                "Try --humor strong, add more text, or name a second source for a mashup."
+                f"{remedy} or name a second source for a mashup."
             )
         yield quote
 
@@ -84,12 +88,12 @@ def install_with_progress() -> None:
         if activity == WAITING_ACTIVITY:
             print_once(f"{activity}.")
         else:
-            progress_line.update(activity, fraction)
+            progress_line.show_progress(activity, fraction)
 
     try:
         install_model(report_progress)
     finally:
-        progress_line.clear()
+        progress_line.clear_line()
 
 
 class _ProgressLine:
@@ -100,15 +104,15 @@ class _ProgressLine:
         self._next_draw_time = time.monotonic() + delay
         self._width = 0
 
-    def update(self, description: str, fraction: float) -> None:
+    def show_progress(self, description: str, fraction: float) -> None:
         if time.monotonic() >= self._next_draw_time:
             self._next_draw_time = time.monotonic() + _PROGRESS_INTERVAL_SECONDS
-            self._draw(f"{sanitize_text(description)[:60]} {fraction:.0%}")
+            self._draw_text(f"{sanitize_text(description)[:60]} {fraction:.0%}")
 
-    def clear(self) -> None:
+    def clear_line(self) -> None:
         if self._width:
-            self._draw("")
+            self._draw_text("")
 
-    def _draw(self, text: str) -> None:
+    def _draw_text(self, text: str) -> None:
         self._width = max(self._width, len(text.encode()))
         print(text.ljust(self._width), end="\r", file=sys.stderr, flush=True)

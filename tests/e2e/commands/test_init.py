@@ -60,6 +60,18 @@ def test_init_does_not_replace_file_with_directory():
     assert Path("mine").read_text() == "user data"
 
 
+def test_init_stores_guests():
+    Path("sea.txt").write_text(SEA_TEXT)
+    run_command("init", "mine", SAMPLE_PATH, "--guest", "sea.txt", "--opener", "guest")
+    assert run_json_command("say", "mine")[0]["pieces"][0]["source"] == "sea.txt"
+
+
+@pytest.mark.parametrize("options", [["--guest", "missing.txt"], ["--opener", "guest"]])
+def test_init_refuses_unusable_humor_options(options):
+    assert options[0] in run_failing_command("init", "mine", SAMPLE_PATH, *options)
+    assert not Path("mine").exists()
+
+
 def test_failed_init_leaves_no_directory():
     assert "missing.txt" in run_failing_command("init", "mine", "missing.txt")
     assert not Path("mine").exists()

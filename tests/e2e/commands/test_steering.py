@@ -19,6 +19,16 @@ def test_exhausted_text_gets_one_notice_on_standard_error(arguments):
     assert "used up" not in result.stdout
 
 
+def test_exhaustion_notice_suggests_humor_only_for_english():
+    Path("pets.txt").write_text(TINY_TEXT)
+    for language in ("en", "de"):
+        notices = run_process(
+            "say", "pets.txt", "-n", 12, "--seed", 1, "--language", language
+        ).stderr
+        assert "used up" in notices
+        assert ("--humor" in notices) == (language == "en")
+
+
 def test_unused_text_gets_no_notice(voice_directory):
     result = run_process("say", voice_directory, "-n", 10, "--seed", 1)
     assert (len(result.stdout.splitlines()), result.stderr) == (10, "")

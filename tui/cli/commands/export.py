@@ -139,7 +139,7 @@ def _collect_quotes(
         return _select_good_quotes(voice, count)
     count = count or default_count
     resolve_quality(voice, count)
-    return list(report_exhaustion(voice.generate_quotes(count)))
+    return list(report_exhaustion(voice, voice.generate_quotes(count)))
 
 
 def _select_good_quotes(voice: Voice, count: int | None) -> list[Quote]:

@@ -30,7 +30,7 @@ def run_command(arguments: Namespace) -> None:
         resolve_quality(voice, 1)
         if is_interactive:
             print(f"Rating {voice.name}. {_HINT}", file=sys.stderr)
-        quotes = report_exhaustion(iter(voice.quote, None))
+        quotes = report_exhaustion(voice, iter(voice.quote, None))
         quote = next(quotes)
         while True:
             print(format_quote(quote, arguments), flush=True)
