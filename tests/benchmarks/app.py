@@ -1,7 +1,8 @@
 """Times the full-screen app as whole processes on an 80×24 pseudo-terminal, in true colour.
 
-    python -m tests.benchmarks.app book.txt [--ratings 10000] [--quality high] [--humor strong]
+    python -m tests.benchmarks.app book.txt... [--launch-only] [--ratings 10000] [--quality high]
 
+Other options go to the app, as in `--humor strong`, `--guest novel.txt` or `--reply "Why?"`.
 Launch is measured beside a bare Textual app. Ratings and caches go to a temporary directory.
 `high` needs the installed language model. Reading its CPU time needs Linux.
 """
@@ -19,6 +20,7 @@ from typing import NamedTuple
 
 from tests.benchmarks.harness import isolate_home, store_ratings
 from tests.support.terminal import FAST_MARKOV, Terminal
+from tui.app.screens.generation_screen import HUMOR_MESSAGES
 from tui.app.widgets.quote_view import LEFT_BORDER
 
 BARE_APP = """
@@ -47,25 +49,29 @@ class KeyPress(NamedTuple):
     has_waited: bool
 
 
-def measure_launch_ms(command, marker, directory):
+def measure_launch_ms(command, marker):
+    """Return the elapsed time and the CPU time until `command` writes `marker`."""
     start_time = time.perf_counter()
-    with closing(Terminal(command, directory)) as terminal:
+    with closing(Terminal(command, Path())) as terminal:
         terminal.read_until(lambda: marker in terminal.output)
-        return 1000 * (terminal.last_output_time - start_time)
+        return 1000 * (terminal.last_output_time - start_time), read_cpu_ms(terminal)
 
 
-def report_launch(label, app, directory, run_count):
+def report_launch(label, app, run_count):
     """Each run is killed at its first quote, so it leaves the prefetched quotes as they were."""
     bare_app = [sys.executable, "-c", BARE_APP]
-    pairs = [
+    runs = [
         (
-            measure_launch_ms(app, QUOTE_MARKER, directory),
-            measure_launch_ms(bare_app, b"A bare app", directory),
+            *measure_launch_ms(app, QUOTE_MARKER),
+            *measure_launch_ms(bare_app, b"A bare app"),
         )
         for _ in range(run_count)
     ]
-    app_ms, bare_ms = map(median, zip(*pairs, strict=True))
-    print(f"{label}: {app_ms:.0f} ms, bare app {bare_ms:.0f} ms, {app_ms / bare_ms:.2f}×")
+    app_ms, app_cpu_ms, bare_ms, bare_cpu_ms = map(median, zip(*runs, strict=True))
+    print(
+        f"{label}: {app_ms:.0f} ms, bare app {bare_ms:.0f} ms, {app_ms / bare_ms:.2f}×"
+        f" ({app_cpu_ms / bare_cpu_ms:.2f}× in CPU time)"
+    )
 
 
 def read_cpu_ms(terminal):
@@ -139,6 +145,30 @@ def report_page_fill(terminal, page_count=5):
     print(f"key to a full page of the pick screen: median {median(seconds):.2f} s")
 
 
+def report_humor_keys(terminal, cycle_count=2):
+    """The first cycle includes loading the scorer and, if they are not cached, the guests."""
+    results = []
+    for _ in range(cycle_count * len(HUMOR_MESSAGES)):
+        wait_until_idle(terminal)
+        start_time = time.perf_counter()
+        level = press_humor_key(terminal)
+        results.append(f"{level} {1000 * (terminal.last_output_time - start_time):.0f}")
+    print(f"humor key to a quote, in ms: {', '.join(results)}")
+
+
+def press_humor_key(terminal):
+    """Return the new level, once its quote is shown."""
+
+    def find_level():
+        output = terminal.output[output_offset:]
+        return next((key for key, text in HUMOR_MESSAGES.items() if text.encode() in output), None)
+
+    output_offset = len(terminal.output)
+    terminal.send(b"j")
+    terminal.read_until(find_level)
+    return find_level()
+
+
 def report_idle(terminal):
     wait_until_idle(terminal)
     output_offset, cpu_ms = len(terminal.output), measure_cpu_ms(terminal, IDLE_SECONDS)
@@ -170,36 +200,46 @@ def report_first_post(text):
         print(f"first run to first post: {time.perf_counter() - start_time:.1f} s")
 
 
-def main():
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
-    )
-    parser.add_argument("text", type=Path)
-    parser.add_argument("--ratings", type=int, default=0, help="how many to store first")
-    parser.add_argument("--launches", type=int, default=7)
-    parser.add_argument("--keys", type=int, default=30)
-    parser.add_argument("--quality", choices=("fast", "high"), default="fast")
-    parser.add_argument("--humor", choices=("none", "mild", "strong"), default="none")
-    arguments = parser.parse_args()
-    text = arguments.text.resolve()
-    if not text.is_file():
-        parser.error("give a text file: a voice directory would keep the benchmark's ratings")
-    report_first_post(text)
+def report_text(text, arguments, app_options):
     is_high = arguments.quality == "high"
     keys = random.Random(0).choices([b"g", b"b", b"n"], k=arguments.keys)
-    with isolate_home(keep_model=is_high) as directory:
-        app = [FAST_MARKOV, str(text), "--quality", arguments.quality, "--humor", arguments.humor]
+    with isolate_home(keep_model=is_high):
+        app = [FAST_MARKOV, str(text), "--quality", arguments.quality, *app_options]
         store_ratings(text, arguments.ratings)
-        report_launch("launch, no prefetched quote", app, directory, arguments.launches)
-        with closing(Terminal(app, directory)) as terminal:
+        report_launch("launch, no prefetched quote", app, arguments.launches)
+        if arguments.launch_only:
+            return
+        with closing(Terminal(app, Path())) as terminal:
             terminal.read_until(lambda: QUOTE_MARKER in terminal.output)
             report_bursts(terminal, keys, HIGH_QUALITY_BURST_LENGTH if is_high else len(keys))
             report_sustained_rating(terminal, keys)
             report_page_fill(terminal)
+            report_humor_keys(terminal)
             report_idle(terminal)
             terminal.send(b"q")
             terminal.wait_for_exit()
-        report_launch("launch after a session", app, directory, arguments.launches)
+        report_launch("launch after a session", app, arguments.launches)
+    report_first_post(text)
+
+
+def main():
+    parser = argparse.ArgumentParser(
+        description=__doc__,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    parser.add_argument("texts", type=Path, nargs="+")
+    parser.add_argument("--launch-only", action="store_true")
+    parser.add_argument("--ratings", type=int, default=0, help="how many to store first")
+    parser.add_argument("--launches", type=int, default=9)
+    parser.add_argument("--keys", type=int, default=30)
+    parser.add_argument("--quality", choices=("fast", "high"), default="fast")
+    arguments, app_options = parser.parse_known_args()
+    if not all(text.is_file() for text in arguments.texts):
+        parser.error("give text files: a voice directory would keep the benchmark's ratings")
+    for text in arguments.texts:
+        print(f"{text.name}, {text.stat().st_size:,} bytes")
+        report_text(text.resolve(), arguments, app_options)
 
 
 if __name__ == "__main__":
