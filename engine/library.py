@@ -114,6 +114,10 @@ class VoiceLibrary(ABC):
         """Revert `record_choice`. An unknown id is ignored."""
         self._ratings.delete_choice(choice_id)
 
+    def has_entry(self, entry: Entry) -> bool:
+        """Return whether `entry` is still stored. It is not after `undo` of its first rating."""
+        return self._ratings.find_entry(entry) is not None
+
     def history(
         self, search: str = "", limit: int | None = None, rating: Rating | str | None = None
     ) -> list[Entry]:

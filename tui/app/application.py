@@ -2,6 +2,7 @@
 
 import gc
 from collections.abc import Iterable
+from concurrent.futures import wait
 from dataclasses import replace
 from functools import partial
 from typing import Any, ClassVar
@@ -29,13 +30,15 @@ class FastMarkovApp(App[None], inherit_bindings=False):
     # Selectable text would suggest that ctrl+c copies, but ctrl+c quits.
     ALLOW_SELECT = False
 
-    def __init__(self, opener: VoiceOpener, keymap: Keymap) -> None:
+    def __init__(self, opener: VoiceOpener, keymap: Keymap, loading_delay: float = 0) -> None:
+        """A voice that opens within `loading_delay` seconds skips the loading screen."""
         super().__init__(ansi_color=themes.is_color_disabled() or None)
         self.client: SessionClient | None = None
         """None until the voice is open."""
         self.open_error: BaseException | None = None
         """Why the voice could not be opened, if that ended the app."""
         self._opener, self._worker = opener, opener.first_worker
+        self._loading_delay = loading_delay
         self._key_time: float | None = None
         self.set_keymap(keymap)
         self.animation_level = "none"
@@ -53,9 +56,12 @@ class FastMarkovApp(App[None], inherit_bindings=False):
 
     def get_default_screen(self) -> Screen[None]:
         self._set_size_classes(self.size)
+        # This work needs no voice, so it runs while the worker's NumPy calls release the GIL.
+        self._rating_screen = RatingScreen(self._opener, self._get_input_time)
+        self.stylesheet.parse()
         initial_state = self._worker.initial_state
-        if initial_state.done() and not initial_state.exception():
-            return self._create_rating_screen()
+        if wait([initial_state], self._loading_delay).done and not initial_state.exception():
+            return self._attach_rating_screen()
         return LoadingScreen(self._worker)
 
     def on_mount(self) -> None:
@@ -70,22 +76,24 @@ class FastMarkovApp(App[None], inherit_bindings=False):
     def on_loading_screen_finished(self, message: LoadingScreen.Finished) -> None:
         def reopen_voice(speaker: str | None) -> None:
             options = self._worker.options
-            self._worker.open(replace(options, speaker=speaker, all_speakers=not speaker or None))
+            self._worker.start_thread(
+                replace(options, speaker=speaker, all_speakers=not speaker or None)
+            )
             message.progress.start_polling()
 
         match self._worker.initial_state.exception():
             case None:
-                self.push_screen(self._create_rating_screen())
+                self.push_screen(self._attach_rating_screen())
             case SpeakerRequiredError() as error:
                 self.push_screen(SpeakerScreen(error, self._get_input_time), reopen_voice)
             case error:
                 self.open_error = error
                 self.exit(return_code=1)
 
-    def _create_rating_screen(self) -> RatingScreen:
-        screen = RatingScreen(self._opener, self._get_input_time)
-        self.client = screen.client
-        return screen
+    def _attach_rating_screen(self) -> RatingScreen:
+        self.client = self._rating_screen.client
+        self.client.attach_worker(self._worker)
+        return self._rating_screen
 
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.Key) and not event.is_forwarded:

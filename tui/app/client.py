@@ -36,12 +36,7 @@ class _PendingRequest:
 class SessionClient:
     """Results go to `main_screen`, because any other screen may close before its own arrives."""
 
-    def __init__(
-        self,
-        worker: VoiceWorker,
-        main_screen: Screen[Any],
-        main_status_line: StatusLine,
-    ) -> None:
+    def __init__(self, main_screen: Screen[Any], main_status_line: StatusLine) -> None:
         self._main_screen = main_screen
         self._main_status_line = main_status_line
         self._pending: list[_PendingRequest] = []
@@ -49,9 +44,10 @@ class SessionClient:
         self._accepts_keys = asyncio.Event()
         self._accepts_keys.set()
         self._earlier_saved_paths: list[str] = []
-        self._attach_worker(worker)
 
-    def _attach_worker(self, worker: VoiceWorker) -> None:
+    def attach_worker(self, worker: VoiceWorker) -> None:
+        """Call this before any other method, once the voice of `worker` is open."""
+
         def apply_state(state: SessionState) -> None:
             if worker is self._worker:
                 self._set_state(state)
@@ -68,7 +64,7 @@ class SessionClient:
         """Close the current voice and use that of `worker`. No request may be pending."""
         self._worker.request_stop()
         self._earlier_saved_paths += self.state.saved_paths
-        self._attach_worker(worker)
+        self.attach_worker(worker)
 
     def _set_state(self, state: SessionState) -> None:
         previous_state, self.state = self.state, state
@@ -80,7 +76,7 @@ class SessionClient:
     def is_busy(self) -> bool:
         return bool(self._pending)
 
-    def send[T](
+    def send_request[T](
         self,
         operation: Callable[[RatingSession], T],
         status_line: StatusLine,
@@ -109,17 +105,17 @@ class SessionClient:
             self._busy_timer = self._main_screen.set_timer(SLOW_REQUEST_SECONDS, self.show_busy)
         elif self._accepts_keys.is_set():
             self.show_busy()
-        self._worker.submit(request)
+        self._worker.submit_request(request)
 
     def start_prefetch(self) -> None:
         """The worker prefetches after any request, so this submits an empty one."""
-        self._worker.submit(Request(lambda _: None))
+        self._worker.submit_request(Request(lambda _: None))
 
-    def cancel(self) -> bool:
+    def cancel_requests(self) -> bool:
         """Cancel the pending requests. Return False if all were already cancelled."""
         if all(pending.request.is_cancelled for pending in self._pending):
             return False
-        self._worker.cancel()
+        self._worker.cancel_requests()
         return True
 
     def show_busy(self) -> None:

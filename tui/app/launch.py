@@ -2,7 +2,6 @@
 
 import gc
 import sys
-from concurrent.futures import wait
 
 from engine import Options, SpeakerRequiredError
 from tui.app.opener import SourceOpener, Sources, VoiceOpener
@@ -12,7 +11,7 @@ lazy from tui.app.driver import PosixDriver
 
 # A voice that opens within this time skips the loading screen.
 LOADING_SCREEN_DELAY_SECONDS = 0.5
-# The UI thread waits this long for the GIL whenever the worker holds it. The default is 5 ms.
+# A thread waits this long for the GIL whenever the other holds it. The default is 5 ms.
 GIL_SWITCH_INTERVAL_SECONDS = 0.001
 
 
@@ -25,18 +24,18 @@ def run_app(open_voice: SourceOpener, options: Options, sources: Sources = ()) -
     """
     # Start-up creates almost no garbage. `FastMarkovApp.on_ready` enables the collector again.
     gc.disable()
-    # The voice opens while Textual is imported.
+    sys.setswitchinterval(GIL_SWITCH_INTERVAL_SECONDS)
+    # The voice opens while Textual is imported and the main screen is built.
     opener = VoiceOpener(open_voice, options, sources)
-    initial_state = opener.first_worker.initial_state
     try:
-        app = FastMarkovApp(opener, load_keymap())
+        app = FastMarkovApp(opener, load_keymap(), LOADING_SCREEN_DELAY_SECONDS)
         if sys.platform != "win32":
             app.driver_class = PosixDriver
-        sys.setswitchinterval(GIL_SWITCH_INTERVAL_SECONDS)
-        if wait([initial_state], LOADING_SCREEN_DELAY_SECONDS).done:
-            error = initial_state.exception()
-            if error and not isinstance(error, SpeakerRequiredError):
-                raise error
+        # An error that is already known does not switch the terminal to full screen.
+        initial_state = opener.first_worker.initial_state
+        error = initial_state.exception() if initial_state.done() else None
+        if error and not isinstance(error, SpeakerRequiredError):
+            raise error
         app.run()
     finally:
         opener.stop_workers()

@@ -33,7 +33,7 @@ class ModelInstaller:
             self._status_line.show_message(reason)
             return
         self._is_running, self._progress_text = True, "Installing the model"
-        self._banner.show_progress(self._progress_text)
+        self._banner.show_message(self._progress_text)
         run_in_background(
             self._banner,
             lambda: engine.install_model(progress=self._report_progress),
@@ -53,7 +53,7 @@ class ModelInstaller:
     def _report_progress(self, activity: str, fraction: float) -> None:
         if (text := f"{activity}: {fraction:.0%}") != self._progress_text:
             self._progress_text = text
-            post_callback(self._banner, self._banner.show_progress, text)
+            post_callback(self._banner, self._banner.show_message, text)
 
     def _show_result(self, installation: Future[object]) -> None:
         self._is_running = False

@@ -40,4 +40,4 @@ class VoiceOpener:
 
     def stop_workers(self) -> None:
         for worker in self._workers:
-            worker.stop()
+            worker.stop_thread()

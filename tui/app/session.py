@@ -1,6 +1,6 @@
-"""The operations behind the app's actions. They run on the worker thread and render nothing."""
+"""The open voice, its next quotes and the undo stack. Only the worker thread uses them."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
@@ -20,7 +20,6 @@ from engine import (
 )
 from tui.app.exporter import Exporter
 from tui.app.humor import HumorSetting
-from tui.app.options_form import parse_fields
 from tui.app.quote_buffer import QuoteBuffer
 from tui.app.session_state import PAGE_SIZE, Part, SessionState
 
@@ -42,7 +41,7 @@ class RatingSession:
             voice.options = replace(voice.options, quality="auto")
         self.cancellation = voice.cancellation
         self.exporter = Exporter(voice)
-        self._alternatives: dict[tuple[Quote, Part], tuple[Quote, ...]] = {}
+        self._alternatives: dict[tuple[Quote, Part, Options], tuple[Quote, ...]] = {}
         self._requested_parts: dict[Part, None] = {}
         """Alternatives are prefetched only for a part that the user has asked for before."""
         self.voice = voice
@@ -52,7 +51,7 @@ class RatingSession:
         self.fill_error: VoiceError | None = None
         self._undo_stack: list[_UndoStep] = []
         self._load_stats()
-        self._humor = HumorSetting(voice, self._stats.ledger)
+        self.humor = HumorSetting(voice, self._stats.ledger)
 
     @property
     def _quote(self) -> Quote | None:
@@ -66,8 +65,8 @@ class RatingSession:
             language=voice.language,
             notices=tuple(voice.notices),
             options=voice.options,
-            supports_humor=self._humor.is_supported,
-            has_humor_level=self._humor.level is not None,
+            supports_humor=self.humor.is_supported,
+            has_humor_level=self.humor.level is not None,
             buffer=self.buffer,
             fill_error=self.fill_error,
             can_undo=bool(self._undo_stack),
@@ -78,7 +77,7 @@ class RatingSession:
 
     def load_first_quote(self) -> None:
         options = self.voice.options
-        self._humor.apply_level()
+        self.humor.apply_level()
         is_level_implicit = self.voice.options.humor_level != options.humor_level
         try:
             self.buffer = QuoteBuffer((self._generate_first_quote(),))
@@ -86,7 +85,7 @@ class RatingSession:
             # A level that the user did not pass must not stop the voice from opening.
             if not is_level_implicit:
                 raise
-            self._humor.level, self.voice.options = "none", options
+            self.humor.level, self.voice.options = "none", options
             self.buffer = QuoteBuffer((self._generate_first_quote(),))
 
     def _generate_first_quote(self) -> Quote:
@@ -171,16 +170,23 @@ class RatingSession:
         """A deleted rating's quote returns to the buffer."""
         if (entry := self.voice.undo()) is None:
             return "Nothing to undo."
-        if any(other.id == entry.id for other in self.voice.history()):
+        if self.voice.has_entry(entry):
             if entry.text in self.buffer.entries:
                 self.buffer = self.buffer.set_entry(entry)
             return f"Undid a change to a stored quote, which is now “{entry.rating}”."
         self.buffer = self.buffer.restore_quote(entry.quote)
         return f"Undid “{entry.rating}”."
 
+    def record_action(self, revert: Callable[[], str]) -> None:
+        self._undo_stack.append(_UndoStep(revert))
+
     def record_write(self, revert: Callable[[], str], bad_entry: Entry | None = None) -> None:
+        """Like `record_action`, for an action that changes the statistics."""
         self._undo_stack.append(_UndoStep(revert, bad_entry))
         self._refresh_stats()
+
+    def clear_undo_stack(self) -> None:
+        self._undo_stack.clear()
 
     def _load_stats(self) -> None:
         self._stats, self._recent_entries = (
@@ -192,49 +198,6 @@ class RatingSession:
         # The preceding write succeeded, so a failed read must not be reported as "Not saved".
         with suppress(StorageError):
             self._load_stats()
-
-    # History and library
-
-    def search_history(self, text: str, rating: str | None) -> list[Entry]:
-        return self.voice.history(text, rating=rating)
-
-    def search_library(self, text: str) -> list[Entry]:
-        return self.voice.list_library(text)
-
-    def get_publishable_quotes(self, entries: Sequence[Entry]) -> list[Quote]:
-        return self.voice.good_quotes(entries)
-
-    def change_rating(self, entry: Entry, rating: Rating) -> Entry:
-        updated = self.voice.rerate(entry, rating)
-        self.record_write(self.undo_stored_change)
-        return updated
-
-    def edit_entry(self, text: str, entry: Entry) -> Entry:
-        updated = self.voice.edit_entry(entry, text)
-        if updated.text != entry.text:
-            self.record_write(self.undo_stored_change)
-        return updated
-
-    def move_entry(self, entry: Entry, target: Entry | None) -> None:
-        """Move `entry` to the position of `target`, or to the top if that is None."""
-
-        def revert_action() -> str:
-            entries = self.voice.list_library()
-            # Another process may have removed `entry` from the library.
-            if any(each.id == entry.id for each in entries):
-                self.voice.move_entry(entry, entries[: previous_index + 1][-1])
-            return "Undid the move."
-
-        library = self.voice.list_library()
-        self.voice.move_entry(entry, target or next(iter(library), entry))
-        previous_index = [each.id for each in library].index(entry.id)
-        self._undo_stack.append(_UndoStep(revert_action))
-
-    def delete_entries(self, entries: Sequence[Entry]) -> None:
-        self.voice.delete_entries(entries)
-        # The earlier steps may refer to the deleted entries.
-        self._undo_stack.clear()
-        self.record_write(lambda: "A deletion cannot be undone.")
 
     # The current quote
 
@@ -257,14 +220,15 @@ class RatingSession:
         self._requested_parts[part] = None
         if (quote := self._quote) is None:
             return ()
-        if (quote, part) not in self._alternatives:
+        if (key := (quote, part, self.voice.options)) not in self._alternatives:
             voice = self.voice
             suggest = voice.suggest_endings if part == "ending" else voice.suggest_openings
-            self._alternatives[quote, part] = tuple(suggest(quote))
-        return self._alternatives[quote, part]
+            self._alternatives[key] = tuple(suggest(quote))
+        return self._alternatives[key]
 
     def choose_alternative(self, part: Part, index: int) -> None:
-        if (quote := self._quote) and (rejected := list(self._alternatives.get((quote, part), ()))):
+        quote = self._quote
+        if quote and (rejected := [*self._alternatives.get((quote, part, self.voice.options), ())]):
             chosen = rejected.pop(index)
             choice_id = self.voice.record_choice(chosen, [quote, *rejected])
             self._replace_quote("choice", quote, chosen, choice_id)
@@ -284,7 +248,7 @@ class RatingSession:
             return f"Undid the {name}."
 
         self.buffer = self.buffer.replace_quote(old, new)
-        self._undo_stack.append(_UndoStep(revert_action))
+        self.record_action(revert_action)
 
     def ensure_quote(self) -> VoiceError | None:
         if self._quote is None:
@@ -293,60 +257,3 @@ class RatingSession:
             except VoiceError as error:
                 return error
         return None
-
-    # Options
-
-    def set_steering(self, fields: Mapping[str, str]) -> None:
-        """Replace the steering with the form's `fields`, and generate a quote that satisfies it."""
-        previous_options = self.voice.options
-        try:
-            self.voice.set_steering(**parse_fields(fields, previous_options))
-            self._humor.apply_level()
-            quote = self.voice.quote()
-        except VoiceError:
-            self.voice.options = previous_options
-            raise
-        self._record_options_change("steering", previous_options, quote)
-
-    def clear_steering(self) -> VoiceError | None:
-        """Keep the current quote, so that an extra Escape loses nothing. See `rate_quote`."""
-        previous_options = self.voice.options
-        self.voice.set_steering()
-        self._humor.apply_level()
-        self._record_options_change("change of steering", previous_options, self._quote)
-        return self.ensure_quote()
-
-    def cycle_humor(self) -> None:
-        """Generate nothing, so that a second key press need not wait. See `load_humor_quote`."""
-        previous_options, levels = self.voice.options, (self._humor.level, self._humor.saved_level)
-        self._humor.cycle_level()
-        self._record_options_change(
-            "change of humor", previous_options, None, lambda: self._humor.set_levels(*levels)
-        )
-
-    def load_humor_quote(self) -> VoiceError | None:
-        """Follow `cycle_humor`, and revert it if the sources allow no humor. See `rate_quote`."""
-        if isinstance(error := self.ensure_quote(), OptionError):
-            self.undo_action()
-        return error
-
-    def _record_options_change(
-        self,
-        name: str,
-        previous_options: Options,
-        quote: Quote | None,
-        on_revert: Callable[[], None] = lambda: None,
-    ) -> None:
-        """Replace the buffer with `quote`. Undo restores the buffer and `previous_options`."""
-
-        def revert_action() -> str:
-            self.voice.options = previous_options
-            on_revert()
-            self._alternatives.clear()
-            if previous_buffer.current_quote:
-                self.buffer = previous_buffer
-            return f"Undid the {name}."
-
-        previous_buffer, self.buffer = self.buffer, QuoteBuffer((quote,) if quote else ())
-        self._alternatives.clear()
-        self._undo_stack.append(_UndoStep(revert_action))

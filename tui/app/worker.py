@@ -32,7 +32,7 @@ class Request[T]:
 
 
 class VoiceWorker:
-    """Every public method returns at once, except `stop`."""
+    """Every public method returns at once, except `stop_thread`."""
 
     def __init__(self, open_voice: VoiceFactory, options: Options) -> None:
         self.options = options
@@ -47,16 +47,16 @@ class VoiceWorker:
         self._requests: deque[Request[Any]] = deque()
         """The first request stays here while it runs."""
         self._is_stopping = False
-        self.open(options)
+        self.start_thread(options)
 
-    def open(self, options: Options) -> None:
+    def start_thread(self, options: Options) -> None:
         """Start the thread, which resolves `initial_state`. Call again only if that failed."""
         self.initial_state: Future[SessionState] = Future()
         # Unlike a Textual worker, a daemon thread lets the user quit while a large text is read.
         self._thread = Thread(target=self._run_thread, args=[options], name="voice", daemon=True)
         self._thread.start()
 
-    def submit(self, request: Request[Any]) -> None:
+    def submit_request(self, request: Request[Any]) -> None:
         """Queue `request`, and interrupt the prefetch step if one is running."""
         with self._condition:
             if not self._requests:
@@ -64,7 +64,7 @@ class VoiceWorker:
             self._requests.append(request)
             self._condition.notify()
 
-    def cancel(self) -> None:
+    def cancel_requests(self) -> None:
         """Cancel the running request and all queued requests."""
         with self._condition:
             for request in self._requests:
@@ -75,11 +75,11 @@ class VoiceWorker:
         """Cancel opening and generation. The thread runs queued writes, then closes the voice."""
         with self._condition:
             self._is_stopping = True
-            self.cancel()
+            self.cancel_requests()
             self._set_cancellation()
             self._condition.notify()
 
-    def stop(self) -> None:
+    def stop_thread(self) -> None:
         """Call `request_stop`, and wait for the queued writes."""
         with self._condition:
             self.request_stop()

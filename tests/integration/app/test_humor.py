@@ -163,7 +163,21 @@ async def test_pieces_dialog_explains_rank(voice, script_quotes):
     async with run_app(voice) as driver:
         await driver.press("p")
         await driver.wait_for_text(
-            "90% estimated chance to make sense 62% estimated chance to be posted"
+            "62% estimated chance to be worth posting 90% estimated chance to make sense"
             "Its rank is the sum of: +1.25 humor +0.10 new_column -0.50 too short",
             within="VerticalScroll",
         )
+
+
+async def test_pieces_dialog_explains_low_coherence_of_joke(voice):
+    async with run_app(voice) as driver:
+        await driver.press("j", "j", "p")
+        await driver.wait_for_text("change of subject counts against", within="VerticalScroll")
+
+
+async def test_summary_stops_suggesting_humor_once_it_is_selected(voice):
+    async with run_app(voice) as driver:
+        await driver.press(*"b4b4b4")
+        assert "humor level" in driver.state.stats.summary
+        await driver.press("j")
+        assert "humor level" not in driver.state.stats.summary

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from tests.support.app_driver import run_app
+from tests.support.app_driver import make_quote, run_app
 from tests.support.processes import SAMPLE_PATH
 
 
@@ -141,3 +141,12 @@ async def test_topic_without_model_is_refused_and_changes_nothing(voice):
         await driver.press("slash", "tab", *"food", "tab", "right", "enter")
         await driver.wait_for_text("Close this form and press m", within="StatusLine")
         assert driver.state.options.topic is None
+
+
+async def test_evasion_is_marked_until_next_quote(voice, script_quotes):
+    script_quotes(replace(make_quote("We dig."), is_evasion=True), make_quote("We win."))
+    async with run_app(voice) as driver:
+        await driver.wait_for_text("An evasion")
+        await driver.press("n")
+        await driver.wait_for_text("We win.")
+        assert "An evasion" not in driver.get_text()

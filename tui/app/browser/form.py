@@ -110,10 +110,10 @@ class OpenForm(Dialog[VoiceWorker]):
         self.on_choice_field_changed()
 
     def on_unmount(self) -> None:
-        self._previews.request(())
+        self._previews.request_previews(())
 
     def on_choice_field_changed(self) -> None:
-        self._previews.request([key for part in self._parts if (key := part.preview_key)])
+        self._previews.request_previews([key for part in self._parts if (key := part.preview_key)])
         self._render_previews()
 
     def _render_previews(self) -> None:
@@ -139,7 +139,7 @@ class OpenForm(Dialog[VoiceWorker]):
         else:
             self.app.push_screen(
                 OpeningScreen(worker, self.status_line),
-                lambda opened: self.close(opened) if opened else None,
+                lambda opened: self.dismiss_once(opened) if opened else None,
             )
 
     def _build_arguments(self) -> tuple[Sources, Options]:

@@ -28,11 +28,11 @@ class OpeningScreen(Dialog[VoiceWorker]):
             self._worker.initial_state.result()
         except VoiceError as error:
             self._error_line.show_error(error)
-            self.close(None)
+            self.dismiss_once(None)
         else:
-            self.close(self._worker)
+            self.dismiss_once(self._worker)
 
     def action_back(self) -> None:
         self._worker.request_stop()
         self._error_line.show_message("Opening was cancelled.")
-        self.close(None)
+        self.dismiss_once(None)

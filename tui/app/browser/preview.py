@@ -37,7 +37,7 @@ class PreviewLoader:
         self._requested_keys: Sequence[PreviewKey] = ()
         self._running_keys: set[PreviewKey] = set()
 
-    def request(self, keys: Sequence[PreviewKey]) -> None:
+    def request_previews(self, keys: Sequence[PreviewKey]) -> None:
         self._requested_keys = keys
         if keys:
             self._target.set_timer(PREVIEW_DELAY_SECONDS, lambda: self._start_reads(keys))

@@ -82,7 +82,7 @@ class BrowserScreen(Screen[None]):
         run_in_background(self, list_voices, self._show_voices)
 
     def on_unmount(self) -> None:
-        self._previews.request(())
+        self._previews.request_previews(())
 
     def _show_voices(self, voices: Future[list[VoiceSummary]]) -> None:
         self._has_voices.set()
@@ -113,7 +113,9 @@ class BrowserScreen(Screen[None]):
         self._item_list.show_items(listed)
 
     def on_row_list_cursor_moved(self) -> None:
-        self._previews.request(_get_preview_keys(self._pending_items or self._get_selection()))
+        self._previews.request_previews(
+            _get_preview_keys(self._pending_items or self._get_selection())
+        )
         self._render_selection()
 
     def _get_selection(self) -> list[Item]:
@@ -185,7 +187,7 @@ class BrowserScreen(Screen[None]):
         else:
             self._pending_items = selection
             self.status_line.show_message("Reading… (esc cancels)")
-            self._previews.request(_get_preview_keys(selection))
+            self._previews.request_previews(_get_preview_keys(selection))
             self._open_form()
 
     def _enter_directory(self, item: Item) -> None:

@@ -27,7 +27,7 @@ class AlternativesScreen(NumberedDialog):
         self._client, self._quote, self._part = client, quote, part
 
     def on_mount(self) -> None:
-        self._client.send(
+        self._client.send_request(
             lambda session: session.load_alternatives(self._part),
             self.status_line,
             self._show_alternatives,
@@ -45,8 +45,8 @@ class AlternativesScreen(NumberedDialog):
         )
 
     def action_back(self) -> None:
-        self._client.cancel()
-        self.close(None)
+        self._client.cancel_requests()
+        self.dismiss_once(None)
 
 
 def _format_alternative(

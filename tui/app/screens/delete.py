@@ -11,6 +11,7 @@ from textual.widgets import Static
 
 from engine import Entry, sanitize_text
 from tui.app.client import SessionClient
+from tui.app.operations.entries import delete_entries
 from tui.app.screens.dialog import FormDialog
 
 SUBMIT = Binding("y", "submit", "delete", priority=True)
@@ -34,10 +35,10 @@ class DeleteScreen(FormDialog[bool]):
         yield VerticalScroll(Static(Content("\n\n".join(texts))))
 
     def send_request(self) -> None:
-        self.client.send(
-            lambda session: session.delete_entries(self._entries),
+        self.client.send_request(
+            lambda session: delete_entries(session, self._entries),
             self.status_line,
-            lambda _: self.close(True),
+            lambda _: self.dismiss_once(True),
             is_write=True,
             error_prefix="Not deleted. ",
         )

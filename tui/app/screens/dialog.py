@@ -41,10 +41,10 @@ class Dialog[T](ModalScreen[T]):
                 yield KeyBar(*self.HINTS, pinned=(self.EXIT_HINT,))
 
     def action_back(self) -> None:
-        self.close(None)
+        self.dismiss_once(None)
 
-    def close(self, result: T | None) -> None:
-        """Dismiss the dialog once, even if several queued keys request it."""
+    def dismiss_once(self, result: T | None) -> None:
+        """Several queued keys may request the dismissal, and only the first may take effect."""
         if self.is_active:
             self.dismiss(result)
 
@@ -66,5 +66,5 @@ class FormDialog[T](Dialog[T]):
             self.send_request()
 
     def action_back(self) -> None:
-        if not self.client.cancel():
-            self.close(None)
+        if not self.client.cancel_requests():
+            self.dismiss_once(None)

@@ -47,11 +47,11 @@ class EditScreen[T](FormDialog[T]):
 
     def send_request(self) -> None:
         if (text := self._field.text) == self._initial_text:
-            self.close(None)
+            self.dismiss_once(None)
             return
-        self.client.send(
+        self.client.send_request(
             lambda session: self._apply_edit(session, text),
             self.status_line,
-            self.close,
+            self.dismiss_once,
             is_write=self._is_write,
         )

@@ -14,6 +14,7 @@ from textual.widgets import Static
 from engine import Entry, Quote
 from tui.app import bindings
 from tui.app.client import SessionClient
+from tui.app.operations.entries import edit_entry
 from tui.app.screens.edit import EditScreen
 from tui.app.screens.quote_screen import QuoteScreen
 from tui.app.session import RatingSession
@@ -113,7 +114,7 @@ class EntryScreen(QuoteScreen):
                 message or (self._get_tip() if entries else empty_message)
             )
 
-        self.client.send(
+        self.client.send_request(
             lambda session: self._search_entries(session, text, filter_name),
             self.status_line,
             show_entries,
@@ -129,8 +130,8 @@ class EntryScreen(QuoteScreen):
 
     def _load_selected_quotes(self, on_load: Callable[[list[Quote]], None]) -> None:
         if entries := self._get_selected_entries():
-            self.client.send(
-                lambda session: session.get_publishable_quotes(entries),
+            self.client.send_request(
+                lambda session: session.voice.good_quotes(entries),
                 self.status_line,
                 lambda quotes: on_load(quotes) if quotes else None,
             )
@@ -161,7 +162,7 @@ class EntryScreen(QuoteScreen):
                 self._replace_entry(updated, self._describe_edit(updated))
 
         if self._check_idle() and (entry := self._entry_list.current_item):
-            apply_edit = partial(RatingSession.edit_entry, entry=entry)
+            apply_edit = partial(edit_entry, entry=entry)
             screen = EditScreen(self.client, entry.text, apply_edit, is_write=True)
             await self._open_screen(screen, show_result)
 
@@ -172,5 +173,5 @@ class EntryScreen(QuoteScreen):
         return "Edited."
 
     def action_back(self) -> None:
-        self.client.cancel()
+        self.client.cancel_requests()
         self.dismiss()

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from textual.content import Content
 
 from engine import OptionError, VoiceError
+from tui.app.operations.options import cycle_humor, load_humor_quote
 from tui.app.screens.session_screen import SessionScreen
-from tui.app.session import RatingSession
 from tui.app.widgets.banner import SteeringBanner, describe_unsupported_humor
 from tui.app.widgets.title_bar import TitleBar
 
@@ -37,8 +37,6 @@ class GenerationScreen(SessionScreen):
             self.status_line.show_warning(describe_unsupported_humor(self.client.state.language))
             return
         # A quote that is being generated would be discarded.
-        self.client.cancel()
-        self.client.send(RatingSession.cycle_humor, self.status_line, is_write=True)
-        self.client.send(
-            RatingSession.load_humor_quote, self.status_line, show_result, replaces="humor"
-        )
+        self.client.cancel_requests()
+        self.client.send_request(cycle_humor, self.status_line, is_write=True)
+        self.client.send_request(load_humor_quote, self.status_line, show_result, replaces="humor")

@@ -7,6 +7,7 @@ from textual.content import Content
 
 from engine import Entry, Rating, sanitize_text
 from tui.app import bindings
+from tui.app.operations.entries import change_rating
 from tui.app.screens.entries import MIN_WIDTH_FOR_DATES, EntryScreen
 from tui.app.session import RatingSession
 from tui.app.themes import MUTED
@@ -23,7 +24,7 @@ class HistoryScreen(EntryScreen):
     NO_MATCH_MESSAGE = "No rating matches."
 
     def _search_entries(self, session: RatingSession, text: str, filter_name: str) -> list[Entry]:
-        return session.search_history(text, None if filter_name == "all" else filter_name)
+        return session.voice.history(text, rating=None if filter_name == "all" else filter_name)
 
     def _format_row(self, entry: Entry, width: int) -> Content:
         date = f"{entry.at.astimezone():%d %b %H:%M}  " if width >= MIN_WIDTH_FOR_DATES else ""
@@ -43,11 +44,11 @@ class HistoryScreen(EntryScreen):
 
     def action_rate(self, rating_name: str) -> None:
         entry, rating = self._entry_list.current_item, Rating(rating_name)
-        if entry is None or entry.rating == rating or self.client.is_busy:
+        if entry is None or entry.rating == rating or not self._check_idle():
             return
         message = format_rating_label(rating, f"Changed from {entry.rating} to {rating}.")
-        self.client.send(
-            lambda session: session.change_rating(entry, rating),
+        self.client.send_request(
+            lambda session: change_rating(session, entry, rating),
             self.status_line,
             lambda updated: self._replace_entry(updated, message),
             is_write=True,

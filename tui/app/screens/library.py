@@ -9,6 +9,7 @@ from textual.content import Content
 from engine import Entry, sanitize_text
 from tui.app import bindings
 from tui.app.client import SessionClient
+from tui.app.operations.entries import move_entry
 from tui.app.screens.delete import DeleteScreen
 from tui.app.screens.entries import MIN_WIDTH_FOR_DATES, EntryScreen
 from tui.app.session import RatingSession
@@ -39,7 +40,7 @@ class LibraryScreen(EntryScreen):
         return f"To post: {self.client.state.next_command}"
 
     def _search_entries(self, session: RatingSession, text: str, filter_name: str) -> list[Entry]:
-        entries = session.search_library(text)
+        entries = session.voice.list_library(text)
         if filter_name == "all":
             return entries
         return [entry for entry in entries if _get_status(entry) == filter_name]
@@ -78,8 +79,8 @@ class LibraryScreen(EntryScreen):
 
     def _move_entry(self, target: Entry | None, message: str) -> None:
         if self._check_idle() and (entry := self._entry_list.current_item):
-            self.client.send(
-                lambda session: session.move_entry(entry, target),
+            self.client.send_request(
+                lambda session: move_entry(session, entry, target),
                 self.status_line,
                 lambda _: self._load_entries(message),
                 is_write=True,
@@ -97,10 +98,10 @@ class LibraryScreen(EntryScreen):
 
     def action_gallery(self) -> None:
         def save_gallery(session: RatingSession) -> str:
-            return session.exporter.save_gallery(session.get_publishable_quotes(entries))
+            return session.exporter.save_gallery(session.voice.good_quotes(entries))
 
         if entries := self._get_marked_entries() or list(self._entry_list.items):
-            self.client.send(
+            self.client.send_request(
                 save_gallery,
                 self.status_line,
                 lambda path: self.status_line.show_message(

@@ -31,4 +31,4 @@ class NumberedDialog(Dialog[int]):
     def action_select(self, index: int | None = None) -> None:
         index = self._list.highlighted if index is None else index
         if index is not None and index < self._list.option_count:
-            self.close(index)
+            self.dismiss_once(index)

@@ -10,9 +10,10 @@ from textual.binding import Binding, BindingType
 from textual.content import Content
 
 from engine import Quote, Rating, VoiceError
-from tui.app import bindings, picking
+from tui.app import bindings
 from tui.app.client import SessionClient
 from tui.app.debouncer import KeyDebouncer
+from tui.app.operations import picking
 from tui.app.screens.generation_screen import GenerationScreen
 from tui.app.session_state import PAGE_SIZE, SessionState
 from tui.app.widgets.banner import format_exhaustion_tip
@@ -53,7 +54,8 @@ class PickScreen(GenerationScreen):
 
     def on_mount(self) -> None:
         self.status_line.show_message("Keep the ones that you would post.")
-        self.client.send(picking.start_picking, self.status_line)
+        # As a write, so that the cancellation by a humor key cannot leave the page unfilled.
+        self.client.send_request(picking.start_picking, self.status_line, is_write=True)
 
     def render_state(self, previous: SessionState | None) -> None:
         state = self.client.state
@@ -87,7 +89,7 @@ class PickScreen(GenerationScreen):
 
         # The request names its quote, so it is safe to queue it behind a slow one.
         if index < len(quotes := self._accept_pick_key(index)):
-            self.client.send(
+            self.client.send_request(
                 lambda session: picking.toggle_keep(session, quotes[index]),
                 self.status_line,
                 show_result,
@@ -104,8 +106,8 @@ class PickScreen(GenerationScreen):
                 self.status_line.show_message(message)
 
         if quotes := self._accept_pick_key("next_page"):
-            self.client.send(
-                lambda session: picking.turn_page(session, quotes),
+            self.client.send_request(
+                lambda session: picking.advance_page(session, quotes),
                 self.status_line,
                 show_result,
                 is_write=True,

@@ -62,12 +62,16 @@ class PiecesScreen(Dialog[None]):
 
 def _format_scores(quote: Quote) -> list[Content]:
     """Return the scorer's estimates, then the terms of the rank from the highest to the lowest."""
-    estimates = {"make sense": quote.coherence, "be posted": quote.humor}
+    estimates = {"be worth posting": quote.humor, "make sense": quote.coherence}
     rows = [
         Content.assemble((f"{chance:6.0%}", "bold"), f" estimated chance to {outcome}")
         for outcome, chance in estimates.items()
         if chance is not None
     ]
+    if quote.has_guest and len(rows) > 1:
+        rows.append(
+            Content.styled(f"{'':7}A joke's change of subject counts against sense.", MUTED)
+        )
     terms = sorted(((value, name) for name, value in quote.scores.items() if value), reverse=True)
     if terms:
         rows.append(Content.styled("Its rank is the sum of:", MUTED))

@@ -32,7 +32,7 @@ class QuoteScreen(SessionScreen):
             self.status_line.show_message(f"{noun} saved: {paths[0]}{more}")
 
         self._load_selected_quotes(
-            lambda quotes: self.client.send(
+            lambda quotes: self.client.send_request(
                 lambda session: session.exporter.save_each(save_quote, quotes),
                 self.status_line,
                 show_result,
@@ -42,10 +42,14 @@ class QuoteScreen(SessionScreen):
 
     def action_copy(self) -> None:
         def copy_quotes(quotes: list[Quote]) -> None:
-            self.app.copy_to_clipboard("\n\n".join(f"{q.text}\n— {q.byline}" for q in quotes))
+            self.app.copy_to_clipboard("\n\n".join(map(_format_clipboard_text, quotes)))
             # OSC 52 has no acknowledgement, and some terminals ignore it.
             self.status_line.show_message(
                 "Sent to the terminal, which may or may not allow copying."
             )
 
         self._load_selected_quotes(copy_quotes)
+
+
+def _format_clipboard_text(quote: Quote) -> str:
+    return f"{quote.text}\n— {quote.byline}" if quote.byline else quote.text

@@ -11,16 +11,17 @@ from textual.containers import Horizontal, Vertical
 from textual.content import Content
 
 from engine import Rating, VoiceError
-from tui.app import bindings, picking
+from tui.app import bindings
 from tui.app.client import SessionClient
 from tui.app.debouncer import KeyDebouncer
 from tui.app.exporter import GalleryResult
 from tui.app.model_installer import ModelInstaller
 from tui.app.opener import VoiceOpener
+from tui.app.operations import picking
+from tui.app.operations.options import clear_steering
 from tui.app.options_form import format_fields
 from tui.app.screens.generation_screen import GenerationScreen
 from tui.app.screens.repair import RepairScreen
-from tui.app.session import RatingSession
 from tui.app.session_state import SessionState
 from tui.app.widgets.banner import ModelBanner, TipBanner
 from tui.app.widgets.key_bar import KeyBar, format_binding
@@ -46,7 +47,7 @@ class RatingScreen(RepairScreen, GenerationScreen):
 
     def __init__(self, opener: VoiceOpener, get_input_time: Callable[[], float]) -> None:
         super().__init__(get_input_time)
-        self.client = SessionClient(opener.first_worker, self, self.status_line)
+        self.client = SessionClient(self, self.status_line)
         self._opener = opener
         self._is_default_voice = opener.has_default_voice
         self._rating_debouncer = KeyDebouncer()
@@ -126,7 +127,7 @@ class RatingScreen(RepairScreen, GenerationScreen):
                 message += self._format_reason_hints()
             elif message and rating is Rating.GOOD:
                 message += Content(" ") + format_binding(self, bindings.LIBRARY)
-            self.client.send(
+            self.client.send_request(
                 lambda session: session.rate_quote(rating),
                 self.status_line,
                 lambda generation_error: self._show_outcome(message, generation_error),
@@ -148,7 +149,7 @@ class RatingScreen(RepairScreen, GenerationScreen):
                 else f"A reason applies only directly after {key}."
             )
 
-        self.client.send(
+        self.client.send_request(
             lambda session: session.set_reason(reason),
             self.status_line,
             show_result,
@@ -159,7 +160,7 @@ class RatingScreen(RepairScreen, GenerationScreen):
     async def action_pick(self) -> None:
         def stop_picking() -> None:
             # As a write, so that cancellation cannot leave the session picking.
-            self.client.send(
+            self.client.send_request(
                 picking.stop_picking,
                 self.status_line,
                 lambda error: self._show_outcome("", error),
@@ -175,10 +176,10 @@ class RatingScreen(RepairScreen, GenerationScreen):
 
     def action_unsteer(self) -> None:
         if self.client.is_busy:
-            self.client.cancel()
+            self.client.cancel_requests()
         elif format_fields(self.client.state.options):
-            self.client.send(
-                RatingSession.clear_steering,
+            self.client.send_request(
+                clear_steering,
                 self.status_line,
                 lambda error: self._show_outcome("Steering cleared for the next quotes.", error),
             )
@@ -186,7 +187,7 @@ class RatingScreen(RepairScreen, GenerationScreen):
     def on_key(self, event: events.Key) -> None:
         # Escape reaches this handler only if config.toml has remapped `unsteer`.
         if event.key == "escape":
-            self.client.cancel()
+            self.client.cancel_requests()
 
     async def action_pieces(self) -> None:
         if self.quote:
@@ -216,7 +217,7 @@ class RatingScreen(RepairScreen, GenerationScreen):
             note = f" ({count:,} excluded by bans or bounds)" if count else ""
             self.status_line.show_message(f"Gallery saved{note}: {result.path}")
 
-        self.client.send(
+        self.client.send_request(
             lambda session: session.exporter.save_good_quotes(),
             self.status_line,
             show_result,

@@ -40,7 +40,7 @@ class RepairScreen(QuoteScreen):
 
         # A key can be handled between a dialog's dismissal and its callback.
         if quote is self.quote and not self.client.is_busy:
-            self.client.send(repair, self.status_line, show_result, is_write=is_write)
+            self.client.send_request(repair, self.status_line, show_result, is_write=is_write)
 
     async def _select_sentence(
         self, binding: Binding, default_index: int, on_select: Callable[[Quote, int], None]

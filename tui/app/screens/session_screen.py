@@ -48,7 +48,7 @@ class SessionScreen(Screen[None]):
 
     def action_undo(self) -> None:
         if self._accept_press(self._undo_debouncer):
-            self.client.send(
+            self.client.send_request(
                 RatingSession.undo_action, self.status_line, self._show_undo_result, is_write=True
             )
 

@@ -65,7 +65,7 @@ class SpeakerScreen(Dialog[str]):
         index = self._option_list.highlighted
         # An Enter typed during start-up must not select a sender.
         if index is not None and self._get_input_time() >= self._creation_time:
-            self.close(self._speakers[index])
+            self.dismiss_once(self._speakers[index])
 
     def action_back(self) -> None:
         self.app.exit()

@@ -11,6 +11,7 @@ from textual.widgets import Input, Label, Static
 import engine
 from engine import STYLES
 from tui.app.client import SessionClient
+from tui.app.operations.options import set_steering
 from tui.app.options_form import FIELD_PLACEHOLDERS, format_fields
 from tui.app.screens.dialog import FOCUS_NEXT, FOCUS_PREVIOUS, FormDialog
 from tui.app.widgets.choice_field import ChoiceField
@@ -109,4 +110,6 @@ class SteerScreen(FormDialog[None]):
                 f"topic needs the language model. Close this form and press {self._model_key}."
             )
             return
-        self.client.send(lambda session: session.set_steering(values), self.status_line, self.close)
+        self.client.send_request(
+            lambda session: set_steering(session, values), self.status_line, self.dismiss_once
+        )

@@ -56,6 +56,8 @@ class TipBanner(Banner):
         if state.quote and state.quote.is_exhausted:
             hint = self.format_hint(bindings.OPEN, "opens more text")
             return format_exhaustion_tip(self.screen, state, hint)
+        if state.quote and state.quote.is_evasion:
+            return Content("An evasion: nothing in the text answers the message.")
         rating_count = sum(state.stats.ratings.values())
         if rating_count in HUMOR_TIP_RATING_COUNTS and not state.has_humor_level:
             if not state.supports_humor:
@@ -88,9 +90,6 @@ class ModelBanner(Banner):
     def show_offer(self, download_bytes: int) -> None:
         offer = f"installs a better model ({download_bytes / 1e6:,.0f} MB)"
         self.show_message(self.format_hint(bindings.MODEL, offer))
-
-    def show_progress(self, text: str) -> None:
-        self.show_message(sanitize_text(text))
 
     def show_failure(self, error: VoiceError) -> None:
         message = sanitize_text(error.format_message(format_option_label))

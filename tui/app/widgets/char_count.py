@@ -12,9 +12,8 @@ DEFAULT_CHAR_LIMIT = 280
 def _measure_text(text: str, options: Options) -> tuple[int, int]:
     """Return the length of `text` and its limit, as `options.count_as` counts them."""
     if service := options.count_as:
-        return internal.count_chars(text, service), options.max_chars or internal.CHAR_LIMITS[
-            service
-        ]
+        limit = options.max_chars or internal.CHAR_LIMITS[service]
+        return internal.count_chars(text, service), limit
     return len(text), options.max_chars or DEFAULT_CHAR_LIMIT
 
 

@@ -72,7 +72,7 @@ def _format_trend(good_share: Sequence[float], width: int, height: int) -> list[
 
 def _format_likes(stats: Stats, width: int, max_rows: int) -> list[Content]:
     if stats.summary:
-        return Content.styled(stats.summary, MUTED).wrap(width)
+        return Content.styled(sanitize_text(stats.summary), MUTED).wrap(width)
     return [
         *_format_list(Content.styled("likes: ", "$success"), stats.likes, width, max_rows),
         *_format_list(Content.styled("dislikes: ", "$error"), stats.dislikes, width, max_rows),

@@ -17,7 +17,7 @@ class MessageLabel(Static):
         self.auto_links = False
 
     def show_message(self, message: str | Content) -> None:
-        content = Content(message) if isinstance(message, str) else message
+        content = Content(sanitize_text(message)) if isinstance(message, str) else message
         is_one_line = "\n" not in content.plain and content.cell_length <= self.size.width
         keeps_height = self.size.height == 1 and is_one_line
         self.update(content, layout=not keeps_height)

@@ -32,7 +32,8 @@ class TitleBar(Horizontal):
         _update_label(self._voice_name, sanitize_text(state.voice_name))
         _update_label(self._good_count, f"{state.stats.ratings[Rating.GOOD]:,} good")
         humor = f"humor: {state.options.humor_level}"
-        _update_label(self._humor_label, format_binding(self.screen, bindings.HUMOR, humor))
+        hint = format_binding(self.screen, bindings.HUMOR, humor) if state.supports_humor else ""
+        _update_label(self._humor_label, hint)
         if state.quote:
             _update_label(self._quality_label, f"{quality} quality" if quality else "")
 

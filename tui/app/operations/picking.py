@@ -1,4 +1,4 @@
-"""The operations behind the pick screen. Like those of the session, they run on the worker."""
+"""The operations behind the pick screen."""
 
 from collections.abc import Sequence
 
@@ -31,7 +31,7 @@ def toggle_keep(session: RatingSession, quote: Quote) -> Rating | None:
     return rating
 
 
-def turn_page(session: RatingSession, seen_quotes: Sequence[Quote]) -> tuple[int, int]:
+def advance_page(session: RatingSession, seen_quotes: Sequence[Quote]) -> tuple[int, int]:
     """Remove `seen_quotes`, and store that each kept one was preferred to the others.
 
     Returns:
