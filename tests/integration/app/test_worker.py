@@ -142,7 +142,9 @@ async def test_damaged_database_shows_error_and_keeps_quote(voice, voice_directo
     voice.rate(make_quote("The gnus won."), "good")
     async with run_app(voice) as driver:
         quote = driver.quote
-        (voice_directory / "ratings.db").write_bytes(b"not a database" * 1000)
+        # Prefetching would restore the ratings if it read the file while that is truncated.
+        with (voice_directory / "ratings.db").open("r+b") as database:
+            database.write(b"not a database" * 1000)
         await driver.press(key)
         await driver.wait_for_text("damaged", within="StatusLine")
         await driver.press("escape", "question_mark", "escape", "s", "slash", "escape")
