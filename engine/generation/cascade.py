@@ -126,7 +126,7 @@ class Cascade:
         count = parameters.bulk_growth * (parameters.interactive_count + len(search.used_joins))
         count = min(round(count), parameters.max_bulk_count)
         size = SearchSize(
-            parameters.search.seed_count + 2 * count, parameters.search.scored_count + count
+            parameters.search.seed_count + count, parameters.search.scored_count + 2 * count
         )
         # Building them in one loop is faster than between quotes, which evict the CPU's caches.
         candidates = self._search_splices(context, size, search.used_joins)

@@ -55,12 +55,12 @@ class Parameters:
     guest_window_step: int = 12
     """The guest sentences that may end the next joke, and how many each quote replaces."""
 
-    search: SearchSize = SearchSize(320, 700)
+    search: SearchSize = SearchSize(320, 350)
     model_search: SearchSize = SearchSize(600, 3500, max_uses=3)
     """The language model costs so much more than a search that a wide one pays."""
     sequel_search: SearchSize = SearchSize(96, 400)
     """For a sentence beside another, which must be searched for anew in every quote."""
-    prefilter_ratio: int = 4
+    prefilter_ratio: int = 6
     """Preference and subject choose the scored splices from this many times as many."""
     seed_pool_ratio: int = 12
     """Preference chooses the seeds from this many times as many sentences."""

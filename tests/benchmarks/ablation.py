@@ -41,8 +41,8 @@ ABLATIONS = {
     "preference": "preference=0",
     "preferred seeds": "seed_pool_ratio=1",
     "the coherence floor's curve": "saturation_log_odds=50",
-    "the packaged scorer's width": "search=(320,100),model_search=(600,500,3)",
-    "the search's width": "search=(80,700),model_search=(150,3500,3)",
+    "the packaged scorer's width": "search=(320,40),model_search=(600,500,3)",
+    "the search's width": "search=(80,350),model_search=(150,3500,3)",
 }
 MODEL_ABLATIONS = {
     "the candidate cache": "cache_size=1",
