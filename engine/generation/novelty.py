@@ -70,6 +70,8 @@ class Novelty:
         self._sentence_hashes.add(hash(tuple(codes)))
         self._last_uses |= dict.fromkeys(list_ngrams(codes, OVERLAP_WORDS), self._clock)
         self._last_uses[tuple(codes[-_ENDING_WORDS:])] = self._clock
+        if self._clock % (4 * (size := self._parameters.history_size)) == 0:
+            self._last_uses = {k: v for k, v in self._last_uses.items() if v > self._clock - size}
         for corpus, start, stop in spans:
             uses, index = self._get_sentence_uses(corpus), corpus.find_sentence_index(start)
             uses[_ANY_PART, index] = self._clock

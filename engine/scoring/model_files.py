@@ -2,6 +2,7 @@
 
 import os
 from dataclasses import dataclass
+from functools import cache
 from itertools import product
 from pathlib import Path
 from typing import NamedTuple
@@ -82,10 +83,15 @@ def get_model_status() -> ModelStatus:
     """Return the state of the language model, without loading it or using the network."""
     override = os.environ.get("FAST_MARKOV_MODELS")
     parent = expand_user(override).absolute() if override else get_cache_directory() / "models"
-    directory = parent / (MODEL_DIRECTORY_PREFIX + ADAPTER_VERSION_PATH.read_text().strip())
+    directory = parent / (MODEL_DIRECTORY_PREFIX + _read_adapter_version())
     is_installed = os.path.exists(directory / CHECKSUM_FILE_NAME)  # noqa: PTH110
     download_bytes = sum(file.size for file in HUB_FILES)
     return ModelStatus(is_installed, download_bytes, directory, MODEL_LANGUAGES)
+
+
+@cache
+def _read_adapter_version() -> str:
+    return ADAPTER_VERSION_PATH.read_text().strip()
 
 
 def is_model_language(language: str) -> bool:
