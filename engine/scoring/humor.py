@@ -1,6 +1,6 @@
 """The packaged humor scorer: the dot product of a prefix's encoding and a suffix's.
 
-Each side is encoded alone, so one matrix product scores every join of two sets of cuts.
+Each side is encoded alone, so scoring a join of two encoded cuts takes nanoseconds.
 """
 
 from functools import cache

@@ -5,7 +5,7 @@ from typing import override
 
 import numpy as np
 
-from engine.common.arrays import Array
+from engine.common.arrays import Array, split_blocks
 from engine.corpus.corpus import Corpus
 from engine.corpus.cuts import Cuts, find_joinable, list_cuts
 from engine.corpus.splices import Spans
@@ -21,6 +21,7 @@ _MIN_WORDS, _MIN_PREFIX_WORDS = 10, 2
 """The scorer is not trained on shorter splices."""
 _MIN_SPLICES = 600
 _MIN_CHARS_PER_WORD = 8
+_BLOCK_SIZE = 2048
 
 
 class HumorSearch(JoinSearch):
@@ -74,7 +75,11 @@ class HumorSearch(JoinSearch):
             self._score_side(left, prefixes.starts, prefixes.indices, PREFIX),
             self._score_side(right, suffixes.indices, suffix_stops, SUFFIX),
         )
-        humor = (prefix_vectors @ suffix_vectors.T)[rows, columns]
+        # Only about one pair in a hundred can be joined, so a matrix product would be slower.
+        humor = np.empty(len(rows), np.float32)
+        for block in split_blocks(len(rows), _BLOCK_SIZE):
+            sides = prefix_vectors.take(rows[block], 0), suffix_vectors.take(columns[block], 0)
+            humor[block] = np.einsum("ij,ij->i", *sides)
         ranks = humor + (prefix_ranks[rows] + suffix_ranks[columns]) / 2
         is_best = _find_group_maxima(ranks, rows) | _find_group_maxima(ranks, columns)
         if is_best.sum() < _MIN_SPLICES:
