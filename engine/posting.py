@@ -48,9 +48,10 @@ class PostingQueue:
         for entry in filter(self._has_attempt, self.list_entries()):
             # Without write access there is no claim, and nothing can be posted either.
             with suppress(StorageError), claim_entry(self._ratings.path, entry) as is_claimed:
-                if is_claimed and entry in self.list_entries() and self._has_attempt(entry):
-                    interrupted.append(entry)
-        return interrupted
+                interrupted += [entry] * is_claimed
+        # An attempt that ended before its claim was free has left a post, or nothing.
+        queued = {entry.id for entry in self.list_entries()} if interrupted else ()
+        return [entry for entry in interrupted if entry.id in queued and self._has_attempt(entry)]
 
     def post_queued_quote(
         self, prepare: Callable[[Entry], Quote | None], publish: Publisher | None, retry: bool
@@ -146,15 +147,17 @@ class PostingQueue:
             if not isinstance(error, InterruptedError | TimeoutError | TimeoutExpired):
                 self._delete_digests(attempt)
             raise
+        # The log is first: the database imports a post from it, while a copy reads only the log.
+        is_logged = False
+        if entry and self._ratings.path:
+            with suppress(StorageError):
+                is_logged = self._log.add_posts([hash_event("post", entry)])
         try:
             self._ratings.repository.mark_posted(quote.text, entry)
         except StorageError as error:
-            message = f"The quote was posted, but is not marked as posted. {error}"
-            raise StorageError(message, error.path) from error
-        # Until a later run logs the post, a copy sees the attempt, and so does not repeat it.
-        if entry and self._ratings.path:
-            with suppress(StorageError):
-                self._log.add_posts([hash_event("post", entry)])
+            if not is_logged:
+                message = f"The quote was posted, but is not marked as posted. {error}"
+                raise StorageError(message, error.path) from error
 
 
 def _hash_attempt(entry: Entry) -> set[str]:
