@@ -18,9 +18,9 @@ from engine.common.quote import Rating
 from engine.common.sanitize import sanitize_text
 from engine.config.names import format_name
 from engine.config.options import ALL_SPEAKERS, Options
-from engine.config.sources import Source, SourcePath, resolve_config, scale_weights
+from engine.config.sources import SAMPLE_NAME, Source, SourcePath, resolve_config, scale_weights
 from engine.readers import ReadResult
-from engine.storage.catalog import SAMPLE_KEY, SOURCE_SEPARATOR, StoredVoice, list_stored_voices
+from engine.storage.catalog import SAMPLE_KEY, SOURCE_SEPARATOR, StoredVoice, list_stored_databases
 from engine.storage.repository import RatingRepository
 from engine.storage.usage import Usage, iter_usages
 lazy from engine.corpus.build import build_text_corpus
@@ -184,14 +184,13 @@ def _read_start(source: Source, progress: ProgressCallback) -> ReadResult:
 
 def _iter_stored_usages() -> Iterator[Usage]:
     """Yield a default record, with a time of 0, for each database in the data directory."""
-    for stored in list_stored_voices():
-        if os.path.isfile(stored.database_path):  # noqa: PTH113
-            yield Usage(*_describe_stored_voice(stored), stored.database_path, 0)
+    for stored in list_stored_databases():
+        yield Usage(*_describe_stored_voice(stored), stored.database_path, 0)
 
 
 def _describe_stored_voice(stored: StoredVoice) -> tuple[str, tuple[str, ...], Options]:
     if stored.key == SAMPLE_KEY:
-        return "the sample", (str(get_sample_directory()),), Options()
+        return SAMPLE_NAME, (str(get_sample_directory()),), Options()
     if not (identity := stored.identity):
         return stored.database_path.parent.name.rpartition("-")[0], (), Options()
     values: dict[str, Any] = {}

@@ -3,7 +3,7 @@
 import errno
 import os
 import stat
-from collections.abc import Buffer, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Buffer, Container, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from pathlib import Path
@@ -38,7 +38,7 @@ def write_files(
     files: Iterable[tuple[Path, Content]],
     *,
     overwrite: bool = True,
-    private: bool = False,
+    private: bool | Container[str] = False,
     sync: bool = True,
 ) -> None:
     """Write every one of `files` to a temporary file, and only then give each its name.
@@ -47,7 +47,7 @@ def write_files(
         files: Each path with its content.
         overwrite: Replace an existing file, keeping its mode and any symlink to it. Otherwise
             raise `FileExistsError`, and write none of `files`.
-        private: Give every file mode 0600.
+        private: Give mode 0600 to every file, or to those with these names.
         sync: Flush the content to the disk.
 
     Raises:
@@ -57,10 +57,11 @@ def write_files(
         temporary_paths = {}
         for path, content in files:
             target = Path(os.path.realpath(path)) if overwrite else path
-            kept_mode = _get_replaced_mode(target) if overwrite and not private else None
+            is_private = private if isinstance(private, bool) else path.name in private
+            kept_mode = _get_replaced_mode(target) if overwrite and not is_private else None
             temporary_path = target.with_name(f".fast-markov-{os.urandom(8).hex()}.tmp")
             cleanup.callback(_discard_file, temporary_path)
-            mode = kept_mode or (_PRIVATE_MODE if private else _DEFAULT_MODE)
+            mode = kept_mode or (_PRIVATE_MODE if is_private else _DEFAULT_MODE)
             _create_file(temporary_path, content, mode, sync)
             if kept_mode:
                 temporary_path.chmod(kept_mode)  # Restores the bits that the umask cleared.

@@ -3,7 +3,7 @@
 import stat
 from collections import Counter
 from collections.abc import Mapping
-from contextlib import closing, suppress
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
@@ -18,8 +18,10 @@ from engine.corpus.collection import CorpusCollection
 from engine.corpus.guests import list_guest_files
 from engine.preferences.state import RatingState
 from engine.readers import format_input_file, redact_contacts
+from engine.storage.catalog import format_text_identity
 from engine.storage.records import Records
 from engine.storage.repository import DATABASE_NAME, RatingRepository
+from engine.storage.signature import compute_signatures
 from engine.text.normalization import find_first_word, normalize_case
 
 
@@ -67,20 +69,23 @@ def write_voice_directory(
     if merge_ratings or lengths != DEFAULT_LENGTHS:
         files["lengths"] = _format_counts(lengths)
     if state and any(records := Records(entries, state.choices, posts)):
-        files[DATABASE_NAME] = _serialize_records(records)
+        files[DATABASE_NAME] = _serialize_records(records, collection)
     directory, is_private = directory.absolute(), _is_private(config, options)
+    # These two make it a voice directory, so a kill leaves no voice without its ratings.
+    file_names = sorted(files, key=lambda name: (name == "input", name == "voice.toml"))
     with wrap_write_errors(directory), create_directory(directory, is_private):
-        contents = ((directory / name, content) for name, content in files.items())
-        write_files(contents, overwrite=False, private=is_private)
-    if DATABASE_NAME in files:
-        # Some file systems, such as FAT, have no modes.
-        with suppress(OSError):
-            (directory / DATABASE_NAME).chmod(0o600)
+        write_files(
+            ((directory / name, files[name]) for name in file_names),
+            overwrite=False,
+            private=is_private or {DATABASE_NAME},
+        )
     return directory
 
 
-def _serialize_records(records: Records) -> bytes:
+def _serialize_records(records: Records, collection: CorpusCollection) -> bytes:
+    identity = format_text_identity(compute_signatures(collection.corpora))
     with closing(RatingRepository(None)) as repository:
+        repository.format_text_identity = lambda: identity
         repository.add_missing(records)
         return repository.serialize()
 

@@ -4,7 +4,7 @@ import hashlib
 import json
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import closing, suppress
 from functools import cached_property
 from itertools import count
@@ -67,17 +67,8 @@ class StoredVoice:
     @cached_property
     def identity(self) -> Identity | None:
         """None if voice.json is damaged or missing, as in the data of release 0.1.0."""
-        # Most starts read this file, and importing msgspec would slow each of them.
-        with suppress(OSError, ValueError, TypeError):
-            identity = Identity(**json.loads(self.identity_path.read_bytes()))
-            has_types = list(map(type, identity)) == [list, list, str, int, bool, str, list]
-            if (
-                has_types
-                and identity.speakers
-                and set(map(type, identity.paths + identity.speakers)) == {str}
-                and all(map(_is_valid_signature, identity.signatures))
-            ):
-                return identity
+        with suppress(OSError):
+            return parse_identity(self.identity_path.read_bytes())
         return None
 
     @cached_property
@@ -94,6 +85,27 @@ class StoredVoice:
         # The ratings remain usable without this file.
         with suppress(OSError):
             write_files([(self.identity_path, json.dumps(identity._asdict()))], private=True)
+
+
+def parse_identity(content: str | bytes) -> Identity | None:
+    """Return None if the JSON `content` is invalid."""
+    # Most starts parse one, and importing msgspec would slow each of them.
+    with suppress(ValueError, TypeError):
+        identity = Identity(**json.loads(content))
+        if (
+            list(map(type, identity)) == [list, list, str, int, bool, str, list]
+            and identity.speakers
+            and set(map(type, identity.paths + identity.speakers)) == {str}
+            and all(map(_is_valid_signature, identity.signatures))
+        ):
+            return identity
+    return None
+
+
+def format_text_identity(signatures: Iterable[Sequence[Any]], digest: str = "") -> str:
+    """Return an identity without paths or names, for a database that travels with its text."""
+    identity = Identity([], [""], "", digest=digest, signatures=list(map(list, signatures)))
+    return json.dumps(identity._asdict())
 
 
 def _is_valid_signature(values: list[Any]) -> bool:
@@ -119,6 +131,11 @@ def list_stored_voices() -> list[StoredVoice]:
             raise StorageError(message, directory) from error
         voices += (StoredVoice(directory, name) for name in names)
     return voices
+
+
+def list_stored_databases() -> list[StoredVoice]:
+    """Return the stored voices whose database exists."""
+    return [each for each in list_stored_voices() if os.path.isfile(each.database_path)]  # noqa: PTH113
 
 
 def allocate_stored_voice(name: str, key: str, existing: Iterable[StoredVoice]) -> StoredVoice:

@@ -32,6 +32,8 @@ class Database:
 
     def __init__(self, path: Path | None, before_create: Callable[[], None] | None = None) -> None:
         self.path, self._before_create = path, before_create
+        self.format_text_identity: Callable[[], str] | None = None
+        """If set, each write also stores its result, which describes the rated text."""
         self._connection: sqlite3.Connection | None = None
         self._file_status: tuple[int, ...] | None = None
         self._data_version: int | None = None
@@ -65,6 +67,12 @@ class Database:
         with self._begin_transaction("read"):
             assert self._connection
             return self._connection.serialize()
+
+    @contextmanager
+    def lock_writes(self) -> Iterator[None]:
+        """Hold the write lock, so that one process at a time changes the voice's other files."""
+        with self._begin_transaction("lock"):
+            yield
 
     @contextmanager
     def _begin_verified_read(self) -> Iterator[int]:
@@ -110,7 +118,10 @@ class Database:
 
     @contextmanager
     def _begin_transaction(self, action: str, timeout: float | None = None) -> Iterator[int]:
-        """Yield the format, or 0 if there are no tables. A "write" transaction also migrates."""
+        """Yield the format, or 0 if there are no tables.
+
+        `action` is "read", "lock" or "write". Only the last creates or migrates the database.
+        """
         is_write = action == "write"
         with self._wrap_errors(action):
             if not (connection := self._connection or self._connect(create=is_write)):
@@ -121,7 +132,7 @@ class Database:
                 # The default rollback journal, unlike WAL, works on network file systems.
                 self._execute("PRAGMA synchronous = EXTRA")
                 self._execute("PRAGMA secure_delete = ON")
-            self._execute("BEGIN IMMEDIATE" if is_write else "BEGIN")
+            self._execute("BEGIN" if action == "read" else "BEGIN IMMEDIATE")
             with connection:
                 version = self._check_format()
                 if is_write and version < schema.SCHEMA_VERSION:
@@ -129,6 +140,9 @@ class Database:
                     for statement in schema.list_migration_statements(version, columns):
                         self._execute(statement)
                     version = schema.SCHEMA_VERSION
+                if is_write and self.format_text_identity:
+                    self._execute(schema.CREATE_RATED_TEXT)
+                    self._execute(schema.REPLACE_RATED_TEXT, self.format_text_identity())
                 yield version
                 self._execute("COMMIT")
             if is_write:

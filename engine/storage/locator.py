@@ -1,7 +1,6 @@
 """Finds the ratings database of a voice, also after its sources were moved or renamed."""
 
-import os
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -21,7 +20,9 @@ from engine.storage.catalog import (
     StoredVoice,
     allocate_stored_voice,
     compute_key,
-    list_stored_voices,
+    format_text_identity,
+    list_stored_databases,
+    parse_identity,
 )
 from engine.storage.records import Records
 from engine.storage.repository import DATABASE_NAME, RatingRepository
@@ -75,13 +76,10 @@ class DatabaseLocator:
 
     def open_repository(self) -> RatingRepository:
         is_stream = any(source.is_stream for source in self._config.sources)
-        repository = RatingRepository(None) if is_stream else self._find_repository()
-        if self._options.attach_ratings:
-            path = expand_user(self._options.attach_ratings)
-            path = path / DATABASE_NAME if path.is_dir() else path
-            if not path.is_file():
-                raise StorageError(t"{'attach_ratings':option}: {path} is not a file.", path)
-            records, self.notices = _load_records(path), []
+        attached_path = self._resolve_attached_path()
+        repository = RatingRepository(None) if is_stream else self._find_repository(attached_path)
+        if attached_path:
+            records, self.notices = _load_records(attached_path), []
             try:
                 repository.load()
                 repository.add_missing(records)
@@ -90,19 +88,35 @@ class DatabaseLocator:
                 raise
         return repository
 
-    def _find_repository(self) -> RatingRepository:
-        voices = [voice for voice in list_stored_voices() if os.path.isfile(voice.database_path)]  # noqa: PTH113
+    def _resolve_attached_path(self) -> Path | None:
+        if not self._options.attach_ratings:
+            return None
+        path = expand_user(self._options.attach_ratings)
+        path = path / DATABASE_NAME if path.is_dir() else path
+        if not path.is_file():
+            raise StorageError(t"{'attach_ratings':option}: {path} is not a file.", path)
+        return path
+
+    def _find_repository(self, attached_path: Path | None) -> RatingRepository:
+        voices = list_stored_databases()
         keyed = [voice for voice in voices if voice.key == self._key]
         if self._is_sample:
-            target = keyed[0] if keyed else allocate_stored_voice("sample", SAMPLE_KEY, ())
-            return RatingRepository(target.database_path, target.create_directory)
-        directory_database = self._config.paths[0] / DATABASE_NAME
-        has_database = len(self._config.paths) == 1 and directory_database.exists()
+            return self._find_sample_repository(keyed, attached_path)
+        own_path = self._config.paths[0] / DATABASE_NAME
+        own = RatingRepository(own_path)
+        has_database = len(self._config.paths) == 1 and own_path.exists()
+        is_usable = (has_database or self._config.directory) and self._bind_text(own, attached_path)
         stored = next(filter(self._is_own_voice, keyed), None)
-        if not (stored or has_database):
+        if not (stored or (has_database and is_usable)):
             stored = self._find_stored_voice(voices)
-        if self._config.directory or (has_database and not stored):
-            return RatingRepository(_move_ratings(stored, directory_database))
+        if is_usable and (self._config.directory or not stored):
+            return _move_ratings(stored, own) if stored else own
+        if has_database and not is_usable:
+            self.notices.append(
+                t"{self._config.name} no longer has the text of its ratings.db. Until you move "
+                t"that file aside, new ratings go to the data directory. To keep the old ones, "
+                t"use {'attach_ratings':option} {shlex.quote(str(own_path))}"
+            )
         # Without ratings, a text that is replaced before each run needs no new subdirectory.
         stored = stored or next((voice for voice in keyed if self._is_reusable(voice)), None)
         if stored and not self._is_current(stored):
@@ -115,6 +129,34 @@ class DatabaseLocator:
             target.write_identity(self._matcher.full_identity)
 
         return RatingRepository(target.database_path, create_directory)
+
+    def _find_sample_repository(
+        self, voices: list[StoredVoice], attached_path: Path | None
+    ) -> RatingRepository:
+        """In a checkout, the user can replace the sample's text."""
+        for voice in (*voices, allocate_stored_voice("sample", SAMPLE_KEY, voices)):
+            repository = RatingRepository(voice.database_path, voice.create_directory)
+            if self._bind_text(repository, attached_path):
+                break
+        if voice not in voices:
+            others = voices[:_MAX_NOTICE_COUNT]
+            self.notices = [self._describe_candidate(each, Match.REPLACED) for each in others]
+        return repository
+
+    def _bind_text(self, repository: RatingRepository, attached_path: Path | None) -> bool:
+        """Let the writes of `repository` record this text. Return False if it has another's."""
+        with closing(repository):
+            old = parse_identity(repository.load_text_identity())
+        signatures, path = self._identity.signatures, repository.path
+        if old and old.signatures == signatures:
+            return True
+        is_attached = old and path and attached_path and attached_path.samefile(path)
+        if old and not (is_attached or self._matcher.has_any_source(old)):
+            return False
+        repository.format_text_identity = lambda: format_text_identity(
+            signatures, self._matcher.full_identity.digest
+        )
+        return True
 
     def _is_current(self, stored: StoredVoice) -> bool:
         old, new = stored.identity, self._identity
@@ -197,15 +239,15 @@ def _load_records(path: Path) -> Records:
     return records._replace(entries=[replace(entry, id=0) for entry in records.entries])
 
 
-def _move_ratings(stored: StoredVoice | None, destination: Path) -> Path:
-    """Move any `stored` ratings into a voice directory, and return the database to use."""
-    if stored:
-        source, is_new = stored.database_path, not destination.exists()
+def _move_ratings(stored: StoredVoice, destination: RatingRepository) -> RatingRepository:
+    """Move the `stored` ratings into a voice directory, and return the database to use."""
+    with closing(destination):
+        is_empty = not destination.load().entries
         try:
-            with closing(RatingRepository(destination)) as repository:
-                repository.load()
-                repository.add_missing(_load_records(source))
-            source.rename(stored.backup_path)
-        except StorageError, OSError:
-            return source if is_new else destination
+            destination.add_missing(_load_records(stored.database_path))
+        except StorageError:
+            return RatingRepository(stored.database_path) if is_empty else destination
+    # Another process may have moved them too.
+    with suppress(OSError):
+        stored.database_path.rename(stored.backup_path)
     return destination

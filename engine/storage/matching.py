@@ -2,12 +2,13 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 from functools import cached_property
 from pathlib import Path
 
 from engine.common.errors import VoiceError
+from engine.common.progress import ignore_progress
 from engine.config.options import Options
 from engine.config.sources import hash_file, resolve_config
 from engine.corpus.collection import CorpusCollection
@@ -67,6 +68,12 @@ class VoiceMatcher:
         is_related = is_owner or (is_same_speaker and self._shares_text(stored))
         return Match.RELATED if is_related else None
 
+    def has_any_source(self, identity: Identity) -> bool:
+        """Return whether the voice still has the text of one of the sources of `identity`."""
+        corpora = self._collection.corpora
+        results = [Signature(*values).find_probes(corpora) for values in identity.signatures]
+        return any(self._iter_kept_sources(identity, results)) or self._has_same_files(identity)
+
     @cached_property
     def _identities_by_key(self) -> dict[str, Identity]:
         """The identities that these paths can have in format 1, which has no voice.json."""
@@ -81,13 +88,13 @@ class VoiceMatcher:
 
     def _match_other_paths(self, stored: StoredVoice, identity: Identity) -> Match | None:
         paths = self._identity.paths
-        old_paths = [path for path in identity.paths if path not in paths]
+        old_paths = sorted(set(identity.paths) - set(paths))
         if len(identity.paths) == len(paths) and self._is_moved_text(stored, identity):
             return Match.RELATED if self._is_still_held(stored, old_paths) else Match.SAME
         # A source that is opened alone is not mistaken for an intact mashup that contains it.
         if len(paths) == 1 and paths[0] in identity.paths and all(map(os.path.exists, old_paths)):
             return None
-        is_related = len(old_paths) < len(identity.paths) or self._shares_text(stored)
+        is_related = not set(paths).isdisjoint(identity.paths) or self._shares_text(stored)
         return Match.RELATED if is_related else None
 
     def _is_identical_text(self, identity: Identity) -> bool:
@@ -112,11 +119,15 @@ class VoiceMatcher:
         if identity.signatures == self._identity.signatures or self._has_same_input(identity):
             return True
         results = _find_probes(stored, self._collection.corpora)
+        return all(self._iter_kept_sources(identity, results))
+
+    def _iter_kept_sources(self, identity: Identity, results: list[list[bool]]) -> Iterator[bool]:
+        """Yield whether each source of `identity` kept its text, given its probes' `results`."""
         size_ratios = [1.0] * len(results)
         if len(identity.signatures) == len(self._signatures):
             pairs = zip(identity.signatures, self._signatures, strict=True)
             size_ratios = [new.word_count / (Signature(*old).word_count or 1) for old, new in pairs]
-        return all(
+        return (
             _has_share(found, _MIN_EDITED_SHARE)
             or (
                 sum(found) >= _MIN_TRIMMED_MATCH_COUNT
@@ -149,7 +160,7 @@ class VoiceMatcher:
             try:
                 if not (path.is_dir() or (path.is_file() and path.stat().st_size)):
                     continue
-                corpora = CorpusCollection(resolve_config([path], options), lambda *_: None).corpora
+                corpora = CorpusCollection(resolve_config([path], options), ignore_progress).corpora
             except OSError, VoiceError:
                 if path.is_file() or not os.access(path, os.R_OK):
                     return True

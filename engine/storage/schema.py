@@ -35,6 +35,9 @@ _CREATE_CHOICES = """
 _CREATE_POSTS = """
     CREATE TABLE posts (digest TEXT PRIMARY KEY, posted_at TEXT NOT NULL) WITHOUT ROWID
 """
+# Only a database that is found by its location, and not by voice.json, has this table.
+CREATE_RATED_TEXT = "CREATE TABLE IF NOT EXISTS rated_text (identity TEXT NOT NULL)"
+REPLACE_RATED_TEXT = "REPLACE INTO rated_text (rowid, identity) VALUES (1, ?)"
 _FORMAT_1_COLUMNS = (
     "id, rated_at, rating, text, sentences, fragment_length, byline, pieces, original"
 )

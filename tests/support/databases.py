@@ -10,8 +10,8 @@ from tests.support.processes import ROOT
 from tests.support.ratings import make_quote
 
 
-def copy_format_1_voice(directory):
-    return shutil.copytree(ROOT / "tests" / "fixtures" / "format-1", directory)
+def copy_released_voice(directory, database_format=1):
+    return shutil.copytree(ROOT / "tests" / "fixtures" / f"format-{database_format}", directory)
 
 
 def add_good_quotes(directory, *texts):

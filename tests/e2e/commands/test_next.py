@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.databases import add_good_quotes, copy_format_1_voice, read_format
+from tests.support.databases import add_good_quotes, copy_released_voice, read_format
 from tests.support.processes import (
     drop_root_file_access,
     limit_file_size,
@@ -193,7 +193,7 @@ def test_full_disk_stops_command_from_running(voice_directory, arguments):
 
 
 def test_read_only_format_1_voice_opens_but_does_not_post(tmp_path, isolated_home):
-    directory = copy_format_1_voice(tmp_path / "old")
+    directory = copy_released_voice(tmp_path / "old")
     for path in (directory / "ratings.db", directory, isolated_home):
         path.chmod(0o500)
     read_only = {"preexec_fn": drop_root_file_access}

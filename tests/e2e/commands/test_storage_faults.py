@@ -6,77 +6,75 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from engine import Voice
-from tests.support.databases import add_good_quotes, copy_format_1_voice, read_format, read_library
-from tests.support.processes import limit_file_size, run_command, run_script
+from tests.support.databases import (
+    add_good_quotes,
+    copy_released_voice,
+    read_choices,
+    read_format,
+    read_library,
+)
+from tests.support.faults import run_expression
+from tests.support.processes import limit_file_size, read_stats, run_command
 
-# Runs argv[2] on a voice, and kills itself before the first SQL statement that contains argv[3].
-SCRIPT = """
-import os, signal, sqlite3, sys
-from engine import Voice
-from tests.support.processes import kill_at_file_size, limit_file_size
-
-def connect(*args, connect=sqlite3.connect, **kwargs):
-    connection = connect(*args, **kwargs)
-    connection.set_trace_callback(kill_on_match)
-    return connection
-
-def kill_on_match(statement):
-    if is_armed and sys.argv[3] in statement:
-        os.kill(os.getpid(), signal.SIGKILL)
-
-def find_entry(text):
-    return next(entry for entry in voice.list_library() if entry.text == text)
-
-sqlite3.connect, is_armed = connect, False
-with Voice.open(sys.argv[1]) as voice:
-    first, *_, last = voice.list_library()
-    is_armed = True
-    eval(sys.argv[2])
-"""
 OPERATIONS = {
-    "edit": "voice.edit_entry(first, 'Edited.')",
-    "move": "voice.move_entry(last, first)",
-    "delete": "voice.delete_entries([first, last])",
+    "edit": "voice.edit_entry(library[0], 'Edited.')",
+    "move": "voice.move_entry(library[-1], library[0])",
+    "delete": "voice.delete_entries([library[0], library[-1]])",
+    "pick": "voice.record_choices([each.quote for each in library[:2]], [library[2].quote])",
     "post": "voice.post_next(print)",
     "post and fill disk": "voice.post_next(lambda _: limit_file_size(0)())",
     "killed edit": "kill_at_file_size(os.path.getsize(voice.stats().ledger)), "
-    "voice.edit_entry(first, 'We won again. ' * 1000)",
+    "voice.edit_entry(library[0], 'We won again. ' * 1000)",
 }
 
 
 @pytest.fixture
-def directory(tmp_path):
-    return copy_format_1_voice(tmp_path / "old")
+def database_format():
+    return 1
 
 
-def run_operation(directory, name, kill_before="no statement", **popen_options):
-    return run_script(SCRIPT, directory, OPERATIONS[name], kill_before, **popen_options)
+@pytest.fixture
+def directory(tmp_path, database_format):
+    return copy_released_voice(tmp_path / "old", database_format)
+
+
+def run_operation(directory, name, *kill_before, **popen_options):
+    return run_expression(directory, OPERATIONS[name], *kill_before, **popen_options)
+
+
+def read_state(directory):
+    return read_library(directory), read_choices(directory), read_format(directory)
 
 
 @pytest.mark.parametrize(
-    ("name", "statement"),
+    ("database_format", "name", "step"),
     [
-        ("edit", "CREATE TABLE posts"),
-        ("edit", "COMMIT"),
-        ("move", "COMMIT"),
-        ("delete", "COMMIT"),
-        ("post", "COMMIT"),
+        (1, "edit", "CREATE TABLE posts"),
+        (1, "move", "UPDATE ratings"),
+        (1, "delete", "DELETE FROM"),
+        (1, "post", "INTO posts"),
+        (2, "edit", "ADD has_guest"),
+        (2, "edit", "COMMIT"),
     ],
 )
-def test_kill_reverts_migration_and_change(directory, name, statement):
-    before = read_library(directory)
-    assert run_operation(directory, name, statement).returncode == -signal.SIGKILL
-    assert (read_library(directory), read_format(directory)) == (before, 1)
+def test_kill_reverts_migration_and_change(directory, name, step):
+    before = read_state(directory)
+    assert run_operation(directory, name, step).returncode == -signal.SIGKILL
+    assert read_state(directory) == before
 
 
-@pytest.mark.parametrize("database_format", [1, 3])
-def test_kill_during_commit_is_rolled_back_by_the_next_reader(directory, database_format):
-    if database_format == 3:
-        add_good_quotes(directory, "Ann won.")
-    before = read_library(directory)
+@pytest.mark.parametrize("database_format", [1, 2, 3])
+def test_kill_during_commit_is_rolled_back_by_the_next_reader(directory):
+    before = read_state(directory)
     assert run_operation(directory, "killed edit").returncode == -signal.SIGXFSZ
     assert (directory / "ratings.db-journal").exists()
-    assert (read_library(directory), read_format(directory)) == (before, database_format)
+    assert read_state(directory) == before
+
+
+def test_kill_between_the_choices_of_a_page_stores_none(directory):
+    second = read_library(directory)[1]
+    assert run_operation(directory, "pick", second[:30]).returncode == -signal.SIGKILL
+    assert read_choices(directory) == []
 
 
 def test_kill_before_compaction_leaves_no_deleted_text(directory):
@@ -86,12 +84,15 @@ def test_kill_before_compaction_leaves_no_deleted_text(directory):
     assert first.encode() not in (directory / "ratings.db").read_bytes()
 
 
-@pytest.mark.parametrize(("name", "size_limit"), [("edit", 0), ("move", 9000), ("delete", 20_480)])
+@pytest.mark.parametrize(
+    ("database_format", "name", "size_limit"),
+    [(1, "edit", 0), (1, "move", 9000), (1, "delete", 20_480), (2, "pick", 9000)],
+)
 def test_full_disk_reverts_migration_and_change(directory, name, size_limit):
-    before = read_library(directory)
+    before = read_state(directory)
     result = run_operation(directory, name, preexec_fn=limit_file_size(size_limit))
     assert "StorageError" in result.stderr
-    assert (read_library(directory), read_format(directory)) == (before, 1)
+    assert read_state(directory) == before
 
 
 def test_disk_that_fills_during_a_post_is_reported_and_repeats_nothing(directory):
@@ -102,15 +103,19 @@ def test_disk_that_fills_during_a_post_is_reported_and_repeats_nothing(directory
     assert run_command("next", directory, "--retry") == f"{first}\n"
 
 
+@pytest.mark.parametrize("database_format", [1, 2])
 def test_concurrent_processes_migrate_once_and_keep_every_change(directory):
-    with ThreadPoolExecutor() as executor:
-        edit = executor.submit(run_operation, directory, "edit")
-        reasons = ["grammar", "sense", "dull"]
-        list(executor.map(lambda r: run_command("rate", directory, typed=f"bad {r}\n"), reasons))
-    assert edit.result().returncode == 0
     with Voice.open(directory) as voice:
-        assert {entry.reason for entry in voice.history(limit=3)} == set(reasons)
-        assert (len(voice.history()), voice.list_library()[0].text) == (10, "Edited.")
+        entry_count, choice_count = len(voice.history()), len(read_choices(directory))
+    with ThreadPoolExecutor() as executor:
+        changes = [executor.submit(run_operation, directory, name) for name in ("edit", "pick")]
+        reasons = ["grammar", "dull"]
+        list(executor.map(lambda r: run_command("rate", directory, typed=f"bad {r}\n"), reasons))
+    assert [change.result().stderr for change in changes] == ["", ""]
+    assert len(read_choices(directory)) == choice_count + 2
+    with Voice.open(directory) as voice:
+        assert {entry.reason for entry in voice.history(limit=2)} == set(reasons)
+        assert (len(voice.history()), voice.list_library()[0].text) == (entry_count + 2, "Edited.")
 
 
 def test_concurrent_edit_move_and_deletion_all_apply(directory):
@@ -122,8 +127,19 @@ def test_concurrent_edit_move_and_deletion_all_apply(directory):
         f"voice.delete_entries([find_entry({third!r})])",
     ]
     with ThreadPoolExecutor() as executor:
-        results = executor.map(
-            lambda each: run_script(SCRIPT, directory, each, "no statement"), operations
-        )
+        results = executor.map(lambda each: run_expression(directory, each), operations)
     assert [result.stderr for result in results] == [""] * 3
     assert read_library(directory) == [fourth, first, "Edited."]
+
+
+def test_full_disk_hides_no_rating_that_must_move_into_a_directory(voice_directory):
+    text_path = (voice_directory / "input").rename(voice_directory / "letters.txt")
+    add_good_quotes(voice_directory, "Ann won.")
+    text_path.rename(voice_directory / "input")
+    for _ in range(2):
+        stats = read_stats(voice_directory, preexec_fn=limit_file_size(0))
+        assert stats["ratings"]["good"] == 1
+    with ThreadPoolExecutor() as executor:
+        results = list(executor.map(read_stats, [voice_directory] * 2))
+    expected = 1, str(voice_directory / "ratings.db")
+    assert [(each["ratings"]["good"], each["ledger"]) for each in results] == [expected] * 2

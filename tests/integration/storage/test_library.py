@@ -11,7 +11,7 @@ from engine.common.paths import get_cache_directory
 from engine.corpus import feedback
 from tests.support.databases import (
     add_good_quotes,
-    copy_format_1_voice,
+    copy_released_voice,
     read_choices,
     read_format,
     read_library,
@@ -144,7 +144,7 @@ def test_copy_keeps_order_posts_and_choices(voice, entries, voice_directory, tmp
 
 
 def test_only_a_write_migrates(tmp_path):
-    directory = copy_format_1_voice(tmp_path / "old")
+    directory = copy_released_voice(tmp_path / "old")
     with closing(sqlite3.connect(directory / "ratings.db")) as connection:
         connection.execute("ALTER TABLE ratings ADD COLUMN Reason TEXT DEFAULT 'a note'")
     with Voice.open(directory) as voice, Voice.open(directory) as other_voice:

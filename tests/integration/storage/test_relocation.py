@@ -243,7 +243,6 @@ def test_ratings_move_into_directory_when_input_is_added(rate_sources):
     assert get_status("posts") == get_status("posts") == (3, [])
     Path("posts/input").unlink()
     assert get_status("posts")[0] == 3
-    write_text("posts/input", 1)
     assert get_status(Path("posts").rename("voice")) == (3, [])
 
 

@@ -1,0 +1,89 @@
+"""A voice directory serves its ratings only while it has the text that was rated."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+from engine import Options, Voice, list_voices
+from tests.support.databases import add_good_quotes, copy_released_voice, read_library
+from tests.support.guests import GUEST_TEXT
+from tests.support.invariants import SAMPLE_TEXT
+
+
+@pytest.fixture
+def directory(voice_directory):
+    add_good_quotes(voice_directory, "Ann won.")
+    return voice_directory
+
+
+def replace_text(directory, text=GUEST_TEXT):
+    Path(directory, "input").write_text(text, "utf-8")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [SAMPLE_TEXT + GUEST_TEXT * 3, SAMPLE_TEXT[: len(SAMPLE_TEXT) // 4]],
+    ids=["extended", "trimmed"],
+)
+def test_edited_text_keeps_ratings(directory, text):
+    replace_text(directory, text)
+    assert read_library(directory) == ["Ann won."]
+
+
+@pytest.mark.parametrize("method", ["in place", "file copy", "init", "grown export"])
+def test_replaced_text_posts_and_learns_no_old_quote(directory, method):
+    if method == "file copy":
+        directory = shutil.copytree(directory, Path("copy").resolve())
+    elif method != "in place":
+        with Voice.open(directory) as voice:
+            directory = voice.save_as("copy", method == "grown export", keep_ratings=True)
+    content = (directory / "ratings.db").read_bytes()
+    replace_text(directory)
+    with Voice.open(directory) as voice:
+        assert voice.post_next(None) is None
+        assert "Ann won." not in voice.sentences()
+        assert voice.notices[-1].endswith(f"attach_ratings {directory}/ratings.db")
+    add_good_quotes(directory, "Ben sailed.")
+    assert (directory / "ratings.db").read_bytes() == content
+
+
+def test_each_text_keeps_its_ratings(directory):
+    replace_text(directory)
+    add_good_quotes(directory, "Ben sailed.")
+    assert [voice.ratings["good"] for voice in list_voices()] == [1, 1]
+    replace_text(directory, SAMPLE_TEXT)
+    assert read_library(directory) == ["Ann won."]
+    replace_text(directory)
+    assert read_library(directory.rename("renamed")) == ["Ben sailed."]
+
+
+@pytest.mark.parametrize("remedy", ["move aside", "attach"])
+def test_remedy_returns_the_ratings_to_the_directory(directory, remedy):
+    replace_text(directory)
+    add_good_quotes(directory, "Ben sailed.")
+    if remedy == "attach":
+        Voice.open(directory, options=Options(attach_ratings=str(directory))).close()
+    else:
+        (directory / "ratings.db").rename("old.db")
+    with Voice.open(directory) as voice:
+        assert (voice.notices, voice.stats().ledger) == ([], str(directory / "ratings.db"))
+    assert read_library(directory) == ["Ann won."] * (remedy == "attach") + ["Ben sailed."]
+
+
+def test_first_write_binds_a_released_database_to_its_text():
+    add_good_quotes(directory := copy_released_voice(Path("old"), 2), "Ann won.")
+    replace_text(directory)
+    assert read_library(directory) == []
+
+
+def test_replaced_sample_of_a_checkout_has_separate_ratings(voice_directory, monkeypatch):
+    monkeypatch.setattr("engine.storage.locator.get_sample_directory", lambda: voice_directory)
+    add_good_quotes(voice_directory, "Ann won.")
+    replace_text(voice_directory)
+    with Voice.open(voice_directory) as voice:
+        assert "no longer has the text" in voice.notices[0]
+    add_good_quotes(voice_directory, "Ben sailed.")
+    assert read_library(voice_directory) == ["Ben sailed."]
+    replace_text(voice_directory, SAMPLE_TEXT)
+    assert read_library(voice_directory) == ["Ann won."]
