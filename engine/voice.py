@@ -29,7 +29,7 @@ from engine.readers import redact_contacts
 from engine.storage.entry import Entry
 from engine.storage.usage import record_usage
 lazy from engine.config.command_line import format_command
-lazy from engine.corpus.cache import delete_cached_quotes
+lazy from engine.corpus.cache import QUOTES_SUFFIX, delete_cache_files
 lazy from engine.corpus.collection import CorpusCollection
 lazy from engine.corpus.guests import list_guest_files
 lazy from engine.export.merged_quotes import erase_merged_quotes
@@ -55,8 +55,6 @@ class Voice(VoiceLibrary):
         cancellation: While this event is set, generation raises `RequestCancelledError`. Any
             thread may set it.
     """
-
-    _caller_options: Options
 
     @classmethod
     def open(
@@ -84,16 +82,18 @@ class Voice(VoiceLibrary):
         """
         options = options or Options()
         config = resolve_config(sources, options)
-        voice = cls(config, rng, progress)
-        voice._caller_options = options
+        voice = cls(config, options, rng, progress)
         if voice._ratings.path:
             record_usage(config, options, voice._ratings.path.absolute())
             with suppress(StorageError), closing(PostingQueue(voice._ratings)) as queue:
                 queue.import_posts()
         return voice
 
-    def __init__(self, config: VoiceConfig, rng: Random | None, progress: ProgressCallback) -> None:
+    def __init__(
+        self, config: VoiceConfig, options: Options, rng: Random | None, progress: ProgressCallback
+    ) -> None:
         self.name, self._options = config.name, config.settings.options
+        self._caller_options = options
         persistent = {name: getattr(self._options, name) for name in (*FIXED_OPTIONS, "ban")}
         self._base_options = resolve_options(config.file_options, persistent)
         self._collection = CorpusCollection(config, progress)
@@ -126,17 +126,19 @@ class Voice(VoiceLibrary):
     def delete_entries(self, entries: Iterable[Entry]) -> None:
         """Erase `entries` from the database, the cache and, if merged, `input`, permanently."""
         keys = {(entry.id, entry.key) for entry in entries}
-        entries = [each for each in self.history() if (each.id, each.key) in keys]
+        if not (entries := [each for each in self.history() if (each.id, each.key) in keys]):
+            return
         if "_generator" in vars(self):
             self._generator.flush_quotes()
         # The database changes last, so that a failed deletion can be repeated.
-        digests = self._ratings.posts
-        if collection := erase_merged_quotes(self._collection, entries, digests, self._progress):
+        with self._ratings.repository.lock_writes():
+            has_new_text = erase_merged_quotes(self._collection, entries, self._ratings.posts)
+        if has_new_text:
             self._close_generator()
-            self._collection = collection
+            self._collection = CorpusCollection(self._collection.config, self._progress)
+        delete_cache_files(QUOTES_SUFFIX)
         erase_from_backups(entries)
         self._ratings.erase_entries(entries)
-        delete_cached_quotes()
 
     def format_command(self, command: str = "") -> str:
         """Return the shell command line that runs `command`, or else the app, on this voice."""

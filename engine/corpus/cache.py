@@ -53,9 +53,11 @@ def load_or_build(
     return result
 
 
-def delete_cached_quotes() -> None:
+def delete_cache_files(suffix: str) -> None:
     """This covers every voice, since a file's name depends on a text that may have changed."""
-    for path in get_cache_directory().glob(f"*{QUOTES_SUFFIX}"):
+    directory = get_cache_directory()
+    # A killed process leaves a temporary file of either kind.
+    for path in (*directory.glob(f"*{suffix}"), *directory.glob("*.tmp")):
         with suppress(OSError):
             path.unlink()
 

@@ -1,85 +1,103 @@
 """Erases deleted quotes from a voice directory that an export merged them into."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Container, Iterable, Sequence
 from pathlib import Path
 
-from engine.common.atomic_write import wrap_write_errors, write_atomically
-from engine.common.paths import get_cache_directory
-from engine.common.progress import ProgressCallback
+from engine.common.atomic_write import wrap_write_errors, write_files
 from engine.common.sanitize import sanitize_text
+from engine.corpus.cache import SOURCE_SUFFIX, delete_cache_files
 from engine.corpus.collection import CorpusCollection
 from engine.readers import redact_contacts
 from engine.storage.entry import Entry
 from engine.storage.records import hash_event
-from engine.text.normalization import find_first_word, normalize_case
+from engine.text.normalization import find_first_word, normalize_case, split_normalized_words
 lazy from engine.corpus.build import build_text_corpus
 
 
 def hash_merged_lines(entry: Entry) -> set[str]:
     """Return the digests of the lines of `input` that an export may have written for `entry`."""
-    texts = [text for text in (entry.text, entry.original) if text]
-    lines = map(sanitize_text, (*texts, *map(redact_contacts, texts)))
-    return {hash_event("merge", entry, line) for line in lines if line}
+    return {hash_event("merge", entry, line) for line in _list_merged_lines(entry)}
 
 
 def erase_merged_quotes(
-    collection: CorpusCollection,
-    entries: Sequence[Entry],
-    digests: Container[str],
-    progress: ProgressCallback,
-) -> CorpusCollection | None:
-    """Return the reloaded `collection`, or None if `input` has none of `entries`.
+    collection: CorpusCollection, entries: Iterable[Entry], digests: Container[str]
+) -> bool:
+    """Return whether `input` had one of `entries`, in which case `collection` is out of date.
 
     `digests` include the `hash_merged_lines` of each earlier version of the entries.
     """
-    config, merged = collection.config, [entry for entry in entries if entry.is_merged]
-    directory, starters = config.directory, config.settings.starters
-    if not (merged and directory and (lines := _erase_from_input(directory, merged, digests))):
-        return None
-    for path in get_cache_directory().glob(f"{collection.corpora[0].cache_key}.*"):
-        path.unlink(missing_ok=True)
-    collection = CorpusCollection(config, progress)
-    erased = build_text_corpus("input", lines, collection.language, collection.patterns)
-    spellings = {normalize_case(word): word for word in starters}
-    for sentence in erased.iter_sentences():
-        if word := spellings.get(normalize_case(find_first_word(sentence))):
-            # A starter that the text lacks is an error.
-            starters[word] = starters[word] - 1 if collection.count_followers(word, ()) else 0
-    starters &= +starters
-    _limit_starters(directory / "starters", starters)
-    return collection
+    merged = [entry for entry in entries if entry.is_merged and not entry.has_guest]
+    if not (merged and (directory := collection.config.directory)):
+        return False
+    input_lines, starter_lines = (_read_lines(directory / name) for name in ("input", "starters"))
+    texts = [line.strip().decode(errors="replace") for line in input_lines]
+    if not (indices := _find_merged_lines(texts, merged, digests)):
+        return False
+    erased_texts = [texts[index] for index in indices]
+    indices |= {index - 1 for index in indices if index and not texts[index - 1]}
+    starter_indices = _find_starter_lines(starter_lines, erased_texts, collection)
+    # A starter that the text lacks is an error, so both files change, and `starters` first.
+    changes = ("starters", starter_lines, starter_indices), ("input", input_lines, indices)
+    # The index of any earlier version of `input` has the quotes too.
+    delete_cache_files(SOURCE_SUFFIX)
+    with wrap_write_errors(directory):
+        write_files(
+            (directory / name, [line for index, line in enumerate(lines) if index not in erased])
+            for name, lines, erased in changes
+            if erased
+        )
+    starters = collection.config.settings.starters
+    starters -= Counter(_decode_starter(starter_lines[index]) for index in starter_indices)
+    return True
 
 
-def _erase_from_input(
-    directory: Path, entries: Iterable[Entry], digests: Container[str]
-) -> list[str]:
-    """Remove the paragraphs that an export appended for `entries`, and return them."""
-    lines, removed = _read_lines(directory / "input"), []
+def _list_merged_lines(entry: Entry) -> list[str]:
+    texts = [text for text in (entry.text, entry.original) if text]
+    return list(filter(None, map(sanitize_text, (*texts, *map(redact_contacts, texts)))))
+
+
+def _find_merged_lines(
+    texts: Sequence[str], entries: Iterable[Entry], digests: Container[str]
+) -> set[int]:
+    """Return, for each of `entries`, the index of the last of `texts` that is a version of it."""
+    indices_by_text, found = defaultdict[str, list[int]](list), set()
+    for index, text in enumerate(texts):
+        if text:
+            indices_by_text[text].append(index)
     for entry in entries:
-        current_digests = hash_merged_lines(entry)
-        for index in reversed(range(len(lines))):
-            text = lines[index].strip().decode(errors="replace")
-            if (digest := hash_event("merge", entry, text)) in current_digests or digest in digests:
-                removed.append(text)
-                has_separator = index > 0 and not lines[index - 1].strip()
-                del lines[index - has_separator : index + 1]
-                break
-    if removed:
-        write_atomically(directory / "input", b"".join(lines))
-    return removed
+        versions = [text for text in _list_merged_lines(entry) if indices_by_text.get(text)]
+        # Only its digest remains of a version that was edited after the merge.
+        versions = versions or [
+            text
+            for text, indices in indices_by_text.items()
+            if indices and hash_event("merge", entry, text) in digests
+        ]
+        if versions:
+            found.add(max(map(indices_by_text.__getitem__, versions), key=max).pop())
+    return found
 
 
-def _limit_starters(path: Path, counts: Counter[str]) -> None:
-    """Remove the lines of each starter that exceed its count in `counts`."""
-    lines, kept, remaining = _read_lines(path), [], counts.copy()
-    for line in lines:
-        word = sanitize_text(line.decode(errors="replace"))
-        remaining[word] -= 1
-        if remaining[word] >= 0 or not word or "\ufffd" in word:
-            kept.append(line)
-    if kept != lines:
-        write_atomically(path, b"".join(kept))
+def _find_starter_lines(
+    lines: Sequence[bytes], erased_texts: list[str], collection: CorpusCollection
+) -> set[int]:
+    """Return the index of one of `lines` for each erased sentence, or all if its word is gone."""
+    erased = build_text_corpus("input", erased_texts, collection.language, collection.patterns)
+    counts = Counter(normalize_case(find_first_word(each)) for each in erased.iter_sentences())
+    word_counts = Counter(split_normalized_words(" ".join(erased_texts)))
+    for word in filter(None, counts):
+        if collection.count_followers(word, ()).total() <= word_counts[word]:
+            counts[word] = len(lines)
+    indices = set()
+    for index in reversed(range(len(lines))):
+        if (word := normalize_case(_decode_starter(lines[index]))) and counts[word]:
+            counts[word] -= 1
+            indices.add(index)
+    return indices
+
+
+def _decode_starter(line: bytes) -> str:
+    return sanitize_text(line.decode(errors="replace"))
 
 
 def _read_lines(path: Path) -> list[bytes]:

@@ -1,7 +1,7 @@
 """The databases that are kept when their ratings move to a voice directory."""
 
 from collections.abc import Iterable
-from contextlib import closing, suppress
+from contextlib import closing
 
 from engine.common.errors import StorageError
 from engine.storage.catalog import list_stored_voices
@@ -14,8 +14,12 @@ def erase_from_backups(entries: Iterable[Entry]) -> None:
     """Erase `entries` from each database that was kept when its ratings moved to a directory."""
     keys = {entry.key for entry in entries}
     for stored in list_stored_voices():
-        with suppress(StorageError), closing(RatingRepository(stored.backup_path)) as repository:
-            records = repository.load()
+        with closing(RatingRepository(stored.backup_path)) as repository:
+            try:
+                records = repository.load()
+            except StorageError:
+                # The damaged backup of some other voice must not block every deletion.
+                continue
             if erased := [entry for entry in records.entries if entry.key in keys]:
                 choice_ids = find_choice_ids(records.choices, erased)
                 repository.erase([entry.id for entry in erased], choice_ids)

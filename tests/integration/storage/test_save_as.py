@@ -169,3 +169,11 @@ def test_files_are_no_more_readable_than_source(source, mode):
     with Voice.open(source) as voice:
         directory = voice.save_as("copy")
     assert {path.stat().st_mode & 0o077 for path in [directory, *directory.iterdir()]} == {0}
+
+
+def test_deletion_keeps_starters_that_were_added_while_the_voice_was_open(grown_directory):
+    with Voice.open(grown_directory) as voice:
+        before = (path := grown_directory / "starters").read_text()
+        path.write_text(f"{before}Parking\nZebras\nWe\n")
+        voice.delete_entries(voice.history("Zebras"))
+    assert path.read_text() == before.replace("Zebras\n", "") + "Parking\nWe\n"
