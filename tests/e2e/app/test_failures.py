@@ -7,6 +7,7 @@ import sys
 
 import pytest
 
+from tests.support.databases import read_choices
 from tests.support.polling import TIMEOUT_SECONDS
 from tests.support.terminal import (
     BYLINE,
@@ -92,3 +93,21 @@ def test_error_without_terminal_suggests_say(voice_directory):
     assert result.returncode != 0
     assert b"say" in result.stderr
     assert ENTER_FULL_SCREEN not in result.stdout + result.stderr
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="sets a limit on another process")
+def test_page_of_picks_survives_a_full_disk_and_a_kill(app, get_ratings, voice_directory):
+    app.send(b"\t")
+    app.read_until(lambda: re.search(r"(?m)^\W*3 ", app.text))
+    app.press_rating_key(b"1", expected="1 ✓")
+    app.press_rating_key(b"2", expected="2 ✓")
+    limits = resource.prlimit(app.process.pid, resource.RLIMIT_FSIZE)
+    resource.prlimit(app.process.pid, resource.RLIMIT_FSIZE, (1, limits[1]))
+    app.press_rating_key(b" ", expected="Not saved")
+    assert read_choices(voice_directory) == []
+    resource.prlimit(app.process.pid, resource.RLIMIT_FSIZE, limits)
+    app.drain_output(0.3)
+    app.send(b" ")
+    app.read_until(lambda: "1 ✓" not in app.text)
+    app.process.kill()
+    assert (get_ratings(), len(read_choices(voice_directory))) == (["good", "good"], 2)

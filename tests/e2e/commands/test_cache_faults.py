@@ -1,13 +1,17 @@
-"""The corpus cache and the run cache under truncation, kills, a full disk and concurrency."""
+"""The caches and the saved humor level under truncation, kills, a full disk and concurrency."""
 
 import json
 import signal
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 
 from engine import Voice
 from engine.common.paths import get_cache_directory
+from engine.internal import load_humor_level, save_humor_level
+from tests.support.faults import run_expression
+from tests.support.guests import write_guest
 from tests.support.processes import (
     limit_file_size,
     read_directory,
@@ -90,3 +94,29 @@ def test_concurrent_processes_never_take_the_same_value():
         results = executor.map(run_script, [EXCHANGE_SCRIPT] * 3)
     rows = [*json.loads(result.stdout) for result in results]
     assert len(rows) == len(set(rows)) > 0
+
+
+@pytest.mark.parametrize("guest", ["saga", "sea.txt"])
+def test_faults_of_a_guest_index_change_no_quote(voice_directory, guest):
+    write_guest(Path("sea.txt"))
+    Voice.open(voice_directory).close()
+    expression = f"kill_at_file_size(1000), voice.quote(guest={guest!r})"
+    assert run_expression(voice_directory, expression).returncode == -signal.SIGXFSZ
+    command = ("say", voice_directory, "--guest", guest, "--seed", 1)
+    expected = run_command(*command, preexec_fn=limit_file_size(1000))
+    with ThreadPoolExecutor() as executor:
+        assert list(executor.map(lambda _: run_command(*command), range(2))) == [expected] * 2
+    paths = list(get_cache_directory().glob("*.index"))
+    assert len(paths) >= 2
+    for path in paths:
+        path.write_bytes(path.read_bytes()[:-100])
+    assert run_command(*command) == expected
+
+
+@pytest.mark.parametrize("fault", ["kill_at_file_size(2)", "limit_file_size(2)()"])
+def test_failed_write_keeps_the_previous_humor_level(voice_directory, fault):
+    save_humor_level(database_path := voice_directory / "ratings.db", "mild")
+    expression = f"{fault}, save_humor_level(Path({str(database_path)!r}), 'strong')"
+    result = run_expression(voice_directory, expression)
+    assert result.returncode == (-signal.SIGXFSZ if "kill" in fault else 0)
+    assert load_humor_level(database_path) == "mild"

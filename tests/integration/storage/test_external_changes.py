@@ -9,6 +9,7 @@ from unittest.mock import Mock
 import pytest
 
 from engine import StorageError, Voice
+from tests.support.databases import read_choices
 from tests.support.ratings import make_quote
 
 
@@ -134,3 +135,13 @@ def test_rating_with_malformed_pieces_is_usable(connection, voice_directory, pie
         [quote] = voice.good_quotes()
         assert "".join(piece.text for piece in quote.pieces) == "First zebra."
         assert voice.reroll(quote, 0).text != quote.text
+
+
+def test_replaced_database_keeps_choices_of_both_versions(voice, database):
+    remote = shutil.copytree(database.parent, Path("remote"))
+    with Voice.open(remote) as other:
+        other.record_choice(make_quote("Remote."), [make_quote("No.")])
+    voice.record_choice(make_quote("Local."), [make_quote("No.")])
+    (remote / "ratings.db").replace(database)
+    voice.history()
+    assert read_choices(database.parent) == [["Remote.", "No."], ["Local.", "No."]]
