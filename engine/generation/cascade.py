@@ -105,7 +105,8 @@ class Cascade:
         if request.constraints.keyword_groups:
             # A keyword may be in a single sentence, which must then supply a whole block.
             return replace(size, max_uses=parameters.block_size // 2)
-        if not self.novelty.is_blank or request.is_steered or request.is_humorous:
+        has_guest = request.starts.corpus.is_guest or request.suffix_corpus.is_guest
+        if not self.novelty.is_blank or request.is_steered or has_guest:
             return size
         # If each seed's run searched most of a short text, all would start with the same quote.
         limit = size.max_uses * (len(request.starts.corpus.starts) // _SENTENCES_PER_FIRST_SEED + 4)

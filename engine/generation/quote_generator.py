@@ -16,7 +16,7 @@ from engine.corpus.search import EmbeddedPhrase, find_phrase
 from engine.generation.assembly import assemble_quote, render_candidate
 from engine.generation.cache import CandidateCache
 from engine.generation.cascade import Cascade
-from engine.generation.constraints import resolve_bounds_and_bans, tokenize_about
+from engine.generation.constraints import explain_failure, resolve_bounds_and_bans, tokenize_about
 from engine.generation.corpus_sampler import CorpusSampler
 from engine.generation.filters import CandidateFilter
 from engine.generation.lengths import get_separator
@@ -27,6 +27,7 @@ from engine.generation.prefetch_queue import PrefetchQueue
 from engine.generation.quote_builder import QuoteBuilder
 from engine.generation.request_factory import RequestFactory, resolve_style
 from engine.generation.run_cache import RunCache
+from engine.generation.steering import Steering, resolve_steering
 from engine.preferences.state import RatingState
 from engine.scoring.model_files import is_model_language
 from engine.scoring.provider import ScorerProvider
@@ -74,6 +75,8 @@ class QuoteGenerator:
             self._table = NgramTable(collection.count_rows, collection.files[0].name, self._rng)
         self._builder: QuoteBuilder | None = None
         self._builder_key: object = None
+        self._steering: Steering | None = None
+        self._steering_key: object = None
         self._has_prefetched = False
 
     def flush_quotes(self) -> None:
@@ -201,12 +204,30 @@ class QuoteGenerator:
             rng,
             partial(_check_cancellation, self._cancellation),
         )
-        embed = partial(self._scorers.embed_texts, quality=options.quality) if model else None
+        steering = self._get_steering(options, sampler, model)
         factory = RequestFactory(
-            options, collection, state.starters, sampler, embed, parameters, rng
+            options, collection, state.starters, sampler, steering, parameters, rng
         )
-        builder_class = ReplyBuilder if factory.steering.evasion else QuoteBuilder
+        builder_class = ReplyBuilder if steering.evasion else QuoteBuilder
         return builder_class(factory, cascade, state, rng)
+
+    def _get_steering(
+        self, options: Options, sampler: CorpusSampler, model: TextScorer | None
+    ) -> Steering:
+        """A rating keeps it, because finding the sentences that address a message is slow."""
+        collection = self._collection
+        if not (sampler.voice_corpora or collection.count_rows):
+            raise explain_failure(Options(), collection)
+        corpora = sampler.active_sources
+        if options.about:
+            corpora = [*sampler.voice_corpora, *sampler.guests]
+        if self._steering is None or (options, corpora, model) != self._steering_key:
+            embed = partial(self._scorers.embed_texts, quality=options.quality) if model else None
+            blocklist = resolve_bounds_and_bans(options, collection).blocklist
+            style = resolve_style(options, collection)
+            self._steering = resolve_steering(options, style, collection, corpora, blocklist, embed)
+            self._steering_key = options, corpora, model
+        return self._steering
 
     def _build_sampler(self, options: Options, good_quotes: Sequence[Corpus]) -> CorpusSampler:
         self._collection.config.check_weights(options)

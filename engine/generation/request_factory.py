@@ -27,8 +27,7 @@ from engine.generation.post_style import sample_post_style
 from engine.generation.request import Preferences, SentenceRequest, Tolerance
 from engine.generation.start_selector import StartSelector
 from engine.generation.starts import StartDistribution
-from engine.generation.steering import Steering, resolve_steering
-from engine.generation.subject import Embedder
+from engine.generation.steering import Steering
 from engine.preferences.distributions import StarterDistribution
 from engine.text.normalization import split_normalized_words
 
@@ -66,20 +65,15 @@ class RequestFactory:
         collection: CorpusCollection,
         starters: StarterDistribution,
         sampler: CorpusSampler,
-        embed: Embedder | None,
+        steering: Steering,
         parameters: Parameters,
         rng: Random,
     ) -> None:
         self.options, self.collection = options, collection
         self._sampler, self._rng = sampler, rng
-        self.style, corpora = resolve_style(options, collection), sampler.voice_corpora
-        if not (corpora or collection.count_rows):
-            raise explain_failure(Options(), collection)
-        self._corpora = [*corpora, *sampler.guests]
+        self.style, self.steering = resolve_style(options, collection), steering
+        self._corpora = [*sampler.voice_corpora, *sampler.guests]
         bounds = resolve_bounds_and_bans(options, collection)
-        self.steering = resolve_steering(
-            options, self.style, collection, corpora, bounds.blocklist, embed
-        )
         self.constraints = bounds._replace(keyword_groups=self.steering.required)
         self.fixed_sentences, self.start = split_start(options, collection, self.constraints)
         self.lengths = LengthPolicy(self.constraints, self.style, collection.language, sampler)

@@ -33,9 +33,9 @@ def retrieve_splices(
 ) -> Batch:
     """Sample about `seed_count` sentences, and return their distinct splices that may be used."""
     request = context.request
-    search = (
-        HumorSearch(context, rng, seed_count) if request.is_humorous else JoinSearch(request, rng)
-    )
+    search = JoinSearch(request, rng)
+    if request.is_humorous:
+        search = HumorSearch(context, rng, max(seed_count, context.parameters.search.seed_count))
     required_groups = request.constraints.keyword_groups
     keywords = required_groups[0] if required_groups else request.topic
     parts = _join_at_keywords(search, keywords, rng, seed_count // 2) if keywords else []

@@ -4,11 +4,12 @@ from pathlib import Path
 
 import pytest
 
-from engine import OptionError, Rating, Voice, list_guests
+from engine import OptionError, Options, Rating, Voice, list_guests
 from engine.config.guests import GUESTS_DIRECTORY
 from tests.support.corpora import LANGUAGE_TEXTS, SEA_TEXT
 from tests.support.evaluator import FreshnessEvaluator, split_words
 from tests.support.invariants import SAMPLE_TEXT, SHORT_TEXT, assert_invariants
+from tests.support.processes import SAMPLE_PATH
 
 GUEST_NAMES = {guest.name for guest in list_guests()}
 
@@ -146,3 +147,18 @@ def test_dull_ratings_suggest_humor_only_where_it_applies(open_text_voice, text,
     for _ in range(3):
         voice.rate(voice.quote(), Rating.BAD, "dull")
     assert ("humor level" in voice.stats().summary) == expected
+
+
+def test_about_may_name_a_word_that_only_a_guest_has(open_text_voice):
+    voice = open_text_voice(SEA_TEXT)
+    assert "goat" not in SEA_TEXT
+    quote = voice.quote(about="goat", humor="strong")
+    assert any("goat" in piece.text and piece.is_guest for piece in quote.pieces)
+
+
+def test_seeds_start_with_different_mild_jokes():
+    def generate_first_joke(seed):
+        with Voice.open(SAMPLE_PATH, options=Options(seed=seed, humor="mild")) as voice:
+            return voice.quote().text
+
+    assert len(set(map(generate_first_joke, range(12)))) >= 9

@@ -1,7 +1,10 @@
 """`reply` in the smooth style in English, with the packaged word vectors."""
 
+from unittest.mock import patch
+
 import pytest
 
+from engine.generation.replies import Message
 from tests.support.corpora import LANGUAGE_TEXTS
 from tests.support.invariants import SAMPLE_TEXT, assert_invariants, contains_phrase
 
@@ -71,3 +74,15 @@ def test_other_quotes_are_never_evasions(voice, open_text_voice):
     assert not german_voice.quote(reply=UNRELATED_MESSAGE).is_evasion
     assert not voice.quote(reply=UNRELATED_MESSAGE, style="classic").is_evasion
     assert not voice.quote().is_evasion
+
+
+def test_rating_does_not_search_for_the_message_again(voice):
+    message = "Where can I park?"
+    with patch.object(
+        Message, "locate_keywords", autospec=True, side_effect=Message.locate_keywords
+    ) as locate_keywords:
+        voice.rate(voice.quote(reply=message), "good")
+        voice.quote(reply=message)
+        assert locate_keywords.call_count == 1
+        voice.quote(reply="Who is the new coach?")
+        assert locate_keywords.call_count == 2
