@@ -73,6 +73,11 @@ class RatingScreen(RepairScreen, GenerationScreen):
     def on_mount(self) -> None:
         self._render_voice()
 
+    def on_screen_resume(self, event: events.ScreenResume) -> None:
+        # Mounting has just styled every widget, and a second pass would delay the first paint.
+        if not self.stack_updates:
+            event.refresh_styles = False
+
     def _render_voice(self) -> None:
         state = self.client.state
         self.render_state(None)

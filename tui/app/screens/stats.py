@@ -7,30 +7,12 @@ from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import VerticalScroll
 from textual.content import Content
-from textual.geometry import Size
-from textual.widget import Widget
 
 from engine import Stats
 from tui.app import bindings
 from tui.app.screens.dialog import SCROLL_HINT, Dialog
 from tui.app.widgets.stats_rows import build_progress_sections, build_text_sections, join_sections
-
-
-class _StatsView(Widget):
-    def __init__(self, stats: Stats) -> None:
-        super().__init__()
-        self._stats = stats
-
-    def _build_rows(self, width: int) -> list[Content]:
-        sections = build_progress_sections(self._stats, width, is_tall=False)
-        sections |= build_text_sections(self._stats, width)
-        return [row for row in join_sections(sections, width, has_gaps=False) if row]
-
-    def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
-        return len(self._build_rows(width))
-
-    def render(self) -> Content:
-        return Content("\n").join(self._build_rows(self.size.width))
+from tui.app.widgets.wrapped_rows import WrappedRows
 
 
 class StatsScreen(Dialog[None]):
@@ -43,4 +25,9 @@ class StatsScreen(Dialog[None]):
         self._stats = stats
 
     def compose_body(self) -> ComposeResult:
-        yield VerticalScroll(_StatsView(self._stats))
+        yield VerticalScroll(WrappedRows(self._build_rows))
+
+    def _build_rows(self, width: int) -> list[Content]:
+        sections = build_progress_sections(self._stats, width, is_tall=False)
+        sections |= build_text_sections(self._stats, width)
+        return [row for row in join_sections(sections, width, has_gaps=False) if row]

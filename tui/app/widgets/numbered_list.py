@@ -5,14 +5,9 @@ from collections.abc import Sequence
 from textual.content import Content
 from textual.widgets import OptionList
 
-INDENT = "   "
+from tui.app.widgets.wrapped_rows import wrap_with_label
 
-
-def format_numbered_lines(number: int, text: Content, width: int) -> list[Content]:
-    """Wrap `text` to `width`, with a hanging indent after `number`."""
-    first, *others = text.wrap(max(2, width - len(INDENT))) or [Content()]
-    prefix = Content.styled(str(number).ljust(len(INDENT)), "bold $primary")
-    return [prefix + first, *(Content(INDENT) + line for line in others)]
+NUMBER_WIDTH = 3
 
 
 class NumberedList(OptionList):
@@ -31,8 +26,12 @@ class NumberedList(OptionList):
 
     def _wrap_rows(self) -> list[Content]:
         # One column is reserved for the scrollbar.
-        width = (self.size.width or self.app.size.width) - 1
+        width = (self.size.width or self.app.size.width) - 1 - NUMBER_WIDTH
         return [
-            Content("\n").join(format_numbered_lines(number, row, width))
+            Content("\n").join(wrap_with_label(_format_number(number), row, width))
             for number, row in enumerate(self._rows, 1)
         ]
+
+
+def _format_number(number: int) -> Content:
+    return Content.styled(str(number).ljust(NUMBER_WIDTH), "bold $primary")

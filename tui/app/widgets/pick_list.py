@@ -12,6 +12,7 @@ from tui.app.session_state import PAGE_SIZE, SessionState
 from tui.app.themes import MUTED
 from tui.app.widgets.char_count import format_char_count, is_too_long
 from tui.app.widgets.row_diff import RowDiffWidget
+from tui.app.widgets.wrapped_rows import wrap_with_label
 
 MAX_LINE_WIDTH = 90
 MIN_HEIGHT_FOR_GAPS = 14
@@ -78,12 +79,7 @@ class PickList(RowDiffWidget):
         if is_too_long(quote.text, self._options):
             text += Content(" ") + format_char_count(quote.text, self._options)
         label = Content.assemble((key, "bold $primary"), (f" {KEPT_MARK}" * is_kept, "$success"))
-        first_line, *other_lines = text.wrap(line_width) or [Content()]
-        indent = Content(" " * label_width)
-        return [
-            label.truncate(label_width, pad=True) + first_line,
-            *(indent + line for line in other_lines),
-        ]
+        return wrap_with_label(label.truncate(label_width, pad=True), text, line_width)
 
     def _set_visible_quotes(self, quotes: list[Quote]) -> None:
         """Reset the paint times from the first index whose quote has changed."""
