@@ -35,6 +35,7 @@ lazy from engine.corpus.guests import list_guest_files
 lazy from engine.export.merged_quotes import erase_merged_quotes
 lazy from engine.export.voice_directory import write_voice_directory
 lazy from engine.generation.editing import apply_edit, select_sentences
+lazy from engine.generation.quote_filter import filter_quotes
 lazy from engine.generation.quote_generator import QuoteGenerator
 lazy from engine.generation.repair import QuoteRepairer
 lazy from engine.preferences.service import RatingService
@@ -292,7 +293,7 @@ class Voice(VoiceLibrary):
 
         These come from `options`, or else from the options in force.
         """
-        return self._generator.filter_quotes(quotes, options or self._options)
+        return filter_quotes(quotes, options or self._options, self._collection)
 
     def sentences(self) -> Iterator[str]:
         """Yield the training sentences: the cleaned text, then the good quotes."""
