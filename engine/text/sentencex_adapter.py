@@ -74,7 +74,9 @@ class SentencexAdapter:
         ends = np.insert(indices + 1, breaks, 0)
 
         lengths = self._lengths[ids] + has_space
-        characters = self._characters[concatenate_ranges(self._offsets[ids] - has_space, lengths)]
+        characters = self._characters.take(
+            concatenate_ranges(self._offsets[ids] - has_space, lengths)
+        )
         sentences = sentencex.segment(self._language, str(characters.data, "utf-32-le"))
         # sentencex omits some paragraph breaks from its result, so offsets count none.
         boundaries = np.cumsum([len(each) for each in sentences if each != _PARAGRAPH_BREAK])

@@ -245,8 +245,8 @@ def _compile_token_pattern(has_cjk: bool) -> re.Pattern[str]:
     unit = rf"{_UNIT_START}[^{_UNIT_START}{_UNIT_END}\n]+{_UNIT_END}"
     # The order is that of frequency, except where two alternatives can match at one offset.
     return re.compile(
-        rf"\n|[a-zA-Z]++(?=[\n,])|,|{url}|(?!.[\ufe0f\u20e3]){word}|{unit}|[.…]+|[!?]+|—+|{EMOTICON_PATTERN}"
-        rf"|(?![{_UNIT_START}{_UNIT_END}])(?:{EMOJI_PATTERN}|.)"
+        rf"\n|[a-zA-Z]++(?=[\n,;!?”—]|\.[\n”])|,|\.(?=\n)|{url}|(?!.[\ufe0f\u20e3]){word}|{unit}"
+        rf"|[.…]+|[!?]+|—+|{EMOTICON_PATTERN}|(?![{_UNIT_START}{_UNIT_END}])(?:{EMOJI_PATTERN}|.)"
     )
 
 
