@@ -11,8 +11,14 @@ from engine.readers.errors import ReadError
 # Non-Latin UTF-8 with an invalid byte scores lower. Uppercase cp1251 scores little higher.
 _MIN_CONFIDENCE = 0.006
 # English text supports most Latin encodings equally. A wrong one then gives "Dvoøák" or "£ódŸ".
-_MIN_TIE_RATIO, _IMPROBABLE_SPELLING = 0.95, r"[À-ÿ]{2}|[a-z][ðþýŸ¹³¾¿]|[£¥¯][a-zà-ÿ]"
+_MIN_TIE_RATIO = 0.95
+_IMPROBABLE_SPELLING = (
+    r"[À-ÿ]{2}|Ÿ|[a-z][ðþý¹³¾¿À-ÖØ-ÞŠŽ‚¤±¯]|(?:[£¥¯º]|\b[ÈÐÝ])[a-zà-ÿ]"
+    r"|[ñõ][b-df-hj-np-tv-z]"
+)
 _MAX_CHECKED_CHARS = 200_000
+IRC_CODES = "\x02\x03\x0f\x16\x1d\x1f"
+_IRC_CODES_TO_SPACES = bytes.maketrans(IRC_CODES.encode(), b" " * len(IRC_CODES))
 _MEDIA_TYPES = frozendict(image="an image", audio="audio", video="a video")
 
 
@@ -26,7 +32,8 @@ def decode_text(data: bytes, encoding: str | None = None) -> str:
 def _decode_detected(data: bytes) -> str:
     eras = chardet.EncodingEra
     result, *alternatives = chardet.detect_all(
-        data,
+        # chardet takes the colour codes of an IRC log for binary data.
+        data.translate(_IRC_CODES_TO_SPACES) if b"\x03" in data and b"\0" not in data else data,
         ignore_threshold=True,
         max_bytes=len(data) or 1,
         encoding_era=eras.MODERN_WEB | eras.LEGACY_ISO | eras.LEGACY_MAC | eras.DOS,

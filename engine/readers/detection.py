@@ -22,6 +22,7 @@ INPUT_FILE_NAME = "input"
 
 _FORMATS_BY_SUFFIX = frozendict(
     dict.fromkeys((".md", ".markdown", ".mdown", ".mdx"), "markdown")
+    | dict.fromkeys((".rst", ".rest"), "rst")
     | dict.fromkeys((".html", ".htm", ".xhtml"), "html")
     | dict.fromkeys((".csv", ".tsv", ".tab"), "csv")
     | dict.fromkeys((".json", ".jsonl", ".ndjson"), "json")
@@ -37,6 +38,7 @@ _JSON_START = re.compile(
 _X_SCRIPT_START = re.compile(r"\s*+(?:window\.YTD|Grailbird\.data)\.")
 _FEED_START = re.compile(r"\s*+(?:<\?[^>]*+>\s*+|<!--(?s:.*?)-->\s*+)*+<(?:rss|feed|rdf:RDF)[\s>]")
 _MARKDOWN_SYNTAX = re.compile(r"\A---\n\w+:|^```|^#{1,3} \S.*\n\n|\]\(https?://", re.M)
+_RST_SYNTAX = re.compile(r"^\.\. (?:[\w:-]+::|_.*:)|\w ?::\n\n[ \t]", re.M)
 _SUBTITLES_START = re.compile(
     r"\s*+(?:WEBVTT|\[Script Info\]|<SAMI>|(?:<[?!][^>]*>\s*+)*+<(?:tt:)?tt\s|\{\d++\}\{\d++\}"
     r"|(?:\d++\s++)?\d++:\d\d:\d\d[,.]\d++(?: *--> *|,)\d++:\d\d:\d\d)"
@@ -56,7 +58,7 @@ _SENDER_HEADER = re.compile(rb"^From:.*@|^Received:|^Return-Path:|^Delivered-To:
 
 def detect_text_reader(name: str, text: str) -> Reader[str]:
     """Return the reader for `text`: by content where that is conclusive, otherwise by `name`."""
-    path = PurePosixPath(name)
+    path, sample = PurePosixPath(name), text[:_SAMPLE_CHARS]
     file_format = _FORMATS_BY_SUFFIX.get(path.suffix.lower())
     if _X_SCRIPT_START.match(text):
         return x.read_script
@@ -64,10 +66,10 @@ def detect_text_reader(name: str, text: str) -> Reader[str]:
         return plain.read_plain_text
     if _SUBTITLES_START.match(text) or file_format == "subtitles":
         return subtitles.read_subtitles
-    may_have_counts = file_format in (None, "csv") and _NUMBERED_ROW.search(text, 0, _SAMPLE_CHARS)
+    may_have_counts = file_format in (None, "csv") and _NUMBERED_ROW.search(sample)
     if may_have_counts and ngram_counts.is_count_table(text):
         return ngram_counts.read_count_table
-    if _FEED_START.match(text, 0, _SAMPLE_CHARS):
+    if _FEED_START.match(sample):
         return blogs.read_feed
     # Markdown may have JSON as its front matter.
     if _JSON_START.match(text) and (not file_format or text[-100:].rstrip().endswith(("]", "}"))):
@@ -80,10 +82,13 @@ def detect_text_reader(name: str, text: str) -> Reader[str]:
         return csv.read_csv if file_format == "csv" else json.read_json
     if not file_format:
         markup.reject_unsupported_markup(text)
-    markup.reject_source_code(text)
     is_unknown = path.name != INPUT_FILE_NAME and path.suffix.lower() != ".txt"
-    if file_format or (is_unknown and _MARKDOWN_SYNTAX.search(text, 0, _SAMPLE_CHARS)):
-        return markdown.read_markdown
+    if not file_format and path.name != INPUT_FILE_NAME and _RST_SYNTAX.search(sample):
+        file_format = "rst"
+    has_markup = bool(file_format or (is_unknown and _MARKDOWN_SYNTAX.search(sample)))
+    markup.reject_source_code(text, has_markup=has_markup)
+    if has_markup:
+        return markdown.read_rst if file_format == "rst" else markdown.read_markdown
     return csv.read_csv if is_unknown and csv.is_table(text) else plain.read_plain_text
 
 

@@ -61,7 +61,7 @@ class Redactor:
         for start in range(0, len(paragraphs), _BATCH_SIZE):
             batch = paragraphs[start : start + _BATCH_SIZE]
             is_long = sum(map(len, batch)) > _MAX_BATCH_CHARS
-            is_candidate = is_long or self._is_candidate("".join(batch))
+            is_candidate = is_long or self._is_candidate("\n".join(batch))
             results += map(self._mark_paragraph, batch) if is_candidate else batch
         chunks_by_index = {
             index: list(_split_chunks(text, _MIN_CONTEXT_CHARS))
@@ -107,9 +107,13 @@ class Redactor:
 
     def _is_candidate(self, text: str) -> bool:
         has_link = self.is_message and _may_have_link(text)
-        return bool(self.name_index or has_link or _has_at_sign(text) or _count_digits(text))
+        if has_link or _has_at_sign(text) or _count_digits(text):
+            return True
+        return bool(self.name_index and surnames.may_have_name(text, self.name_index))
 
     def _mark_paragraph(self, text: str) -> str:
+        if len(text) <= _MIN_CHUNK_CHARS:
+            return self.mark_contacts(text) if self._is_candidate(text) else text
         chunks = filter(self._is_candidate, _split_chunks(text, _MIN_CHUNK_CHARS))
         changes = {c: marked for c in chunks if (marked := self.mark_contacts(c)) != c}
         if not changes:

@@ -22,7 +22,7 @@ _ORGANIZATION_WORD = re.compile(
 _ROLE_ADDRESS = re.compile(
     r"[^@]*(?:not?.?reply|notif|news|info|support|hello|team|sales|service|mailer|alert)[^@]*@"
 )
-_MAX_NAME_WORDS = 4
+_MAX_NAME_WORDS, _MAX_SEARCHED_SURNAMES = 4, 50
 _PARTICLE = re.compile(r"[a-z]|v[ao]n|de[lnr]?|d[aiu]|[dl][ao]s|l[ae]|al|bin")
 _ANY_TITLE = ""
 
@@ -40,6 +40,14 @@ def build_name_index(senders: Iterable[tuple[str, str]]) -> NameIndex:
     return dict(index)
 
 
+def may_have_name(text: str, index: NameIndex) -> bool:
+    surnames, folded = index.get(_ANY_TITLE, set()), _fold_text(text)
+    # A chat has few senders, and a substring search is much faster than splitting words.
+    if len(surnames) <= _MAX_SEARCHED_SURNAMES:
+        return any(map(folded.__contains__, surnames))
+    return not surnames.isdisjoint(_WORD.findall(folded))
+
+
 def replace_names(text: str, replacement: str, index: NameIndex) -> str:
     """Replace each first name or title that one of its surnames follows."""
 
@@ -49,8 +57,7 @@ def replace_names(text: str, replacement: str, index: NameIndex) -> str:
         surnames = index.get(_ANY_TITLE if is_title else key)
         return replacement if surnames and _precedes_surname(word, surnames) else word[0]
 
-    has_surname = index and not index[_ANY_TITLE].isdisjoint(_WORD.findall(_fold_text(text)))
-    return _WORD.sub(replace_name, text) if has_surname else text
+    return _WORD.sub(replace_name, text) if may_have_name(text, index) else text
 
 
 def _fold_text(text: str) -> str:

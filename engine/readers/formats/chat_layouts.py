@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+MAX_NAME_WORDS = 4
 _MARKS = r"[\u200e\u200f\ufeff]*+"
 _WEEKDAY = r"(?:(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day|Mon|Tue|Wed|Thu|Fri|Sat|Sun)"
 DATE = (
@@ -13,12 +14,13 @@ DATE = (
 _WORDS = r"[^\d\n:\[\]–-]{0,20}?"
 _TIME = r"\d\d?[:.]\d\d(?:[:.]\d\d(?:[.,]\d++)?)?"
 _ZONE = r"(?:\s?(?i:[ap]\.?\s?m\b\.?))?+(?:Z| ?[+-]\d\d:?\d\d| (?:UTC|GMT|[A-Z]{1,2}[SDE]T)\b)?"
+_DAY_PERIOD = "(?:午[前後]|[上中下]午|[早晚]上|凌晨|清晨|傍晚|오[전후])"
 _DATED = (
     rf"(?:{DATE}(?!\d)(?: -)?{_WORDS}{_TIME}{_ZONE}(?: (?:19|20)\d\d\b)?"
     rf"|(?:[^\W\d]{{1,4}} ?)?{_TIME}{_WORDS}\s{DATE}\.?)"
 )
 _BARE_DATE = r"1\d{9}\b|\d{4}-\d\d-\d\d(?![ T]\d)"  # the first is Unix time
-_UNDATED = rf"(?:(?:[^\0-\u3000]{{2}} ?)?\d\d?:\d\d(?::\d\d(?:\.\d++)?)?{_ZONE}|{_BARE_DATE})"
+_UNDATED = rf"(?:(?:{_DAY_PERIOD} ?)?\d\d?:\d\d(?::\d\d(?:\.\d++)?)?{_ZONE}|{_BARE_DATE})"
 STAMPS = tuple(
     rf"{_MARKS}(?:[\[(]{_MARKS}{time}{_WORDS}[\])]|{time}(?:{_WORDS}(?=\s[-–] ))?)"
     for time in (_DATED, _UNDATED)
@@ -32,6 +34,9 @@ _NAME = (
     rf"(?!{DATE}(?![\w/.:-]))"
     r"(?P<sender>(?:[^\W\d]|[+@~])[^\s:,\[\]*>]{0,40}(?: [^\s:,\[\]*>|–—-]{1,30}){0,3}?)(?<![!?])"
 )
+_FIRST_WORD = (
+    r"[(\[*]*+(?P<sender>\+\d[\d ()-]{6,18}\d|[@~]?[^\W\d]\w*+(?:[.'’]\w++)*+)(?=[^\w\n]+\S)"
+)
 _NICK = r"[ ~&@%+]?(?P<sender>(?![\d-])[\w\[\]\\`^{|}.'-]{1,32}(?: [^\W\d][\w.'-]*+){0,3})"
 _LAST_STAMP = r"(?:\n.*| [\[(][^\[(\n]*)\Z"
 _IMESSAGE_STAMP = r"\w{3} \d\d, \d{4} [ \d]?\d:\d\d:\d\d [AP]M"
@@ -43,16 +48,20 @@ class ChatLayout(NamedTuple):
     Attributes:
         header: "STAMP" stands for one of `STAMPS`. Without a `sender`, the entry is a notice.
         noise: What the program adds to a message, except for the group `text`.
+        noise_marks: If given, every match of `noise` has one of these characters.
         signature: If this is found, the layout applies even where no sender recurs.
         owner: The program's name for its user.
         is_irc: Messages have control codes and addressees, but no markup.
+        has_bare_senders: No known delimiter ends a name, so `sender` is its first word.
     """
 
     header: str
     noise: str = "(?!)"
+    noise_marks: str = ""
     signature: str = "(?!)"
     owner: str = ""
     is_irc: bool = False
+    has_bare_senders: bool = False
 
 
 SENDER_WITH_COLON = ChatLayout(
@@ -67,6 +76,7 @@ SENDER_WITH_COLON = ChatLayout(
     # Signal's reactions, stickers and attachments, and the message that Element replies to.
     r"|^\(- .* -\)|^\(\( .* \)\)|!?\[[^\[\]\n]*+\]\(\.\.?/\S*\)|\(\w++ not exported\)"
     r"|\A<@[^\s>]++(?: \".{0,40}\")?> ",
+    noise_marks="(<\u200e\u200f",
     signature="",
 )
 LAYOUTS = (
@@ -112,4 +122,9 @@ LAYOUTS = (
     ),
     # The time after the message, as in text copied from Messenger or Instagram.
     ChatLayout(rf"{_NAME}(?:\n(?=.+\nSTAMP$)|: (?=.+ (?=[\[(])STAMP$))", _LAST_STAMP),
+    # Only spaces around the time, which follows the sender.
+    ChatLayout(rf"(?=\S++(?: [^\sa-z\d]\S*+){{0,3}}+ ++[\d\[(]){_NAME} ++STAMP ++"),
+    # No known delimiter after the sender, as in LINE's desktop program.
+    ChatLayout(rf"STAMP(?::| [-–—|])?[ \t]*+(?:{_FIRST_WORD})?", has_bare_senders=True),
+    ChatLayout(rf"{_FIRST_WORD}(?=.+ (?=[\[(])STAMP$)", _LAST_STAMP, has_bare_senders=True),
 )

@@ -5,18 +5,18 @@ import re
 _GENERATED_TEXT = re.compile(
     r"\u200e(?!@)"  # iOS prefixes generated text with a left-to-right mark
     r"|\u200f?<[^<>\n]{1,100}>\.?$"  # "<Media omitted>", in every locale
-    r"|[^:：︰\n]{1,30}[:：︰] ?https://maps\.google\.com/\?q=\S++$"  # "location: URL", likewise
+    r"|[^:：︰\n]{1,30}+[:：︰] ?https://maps\.google\.com/\?q=\S++$"  # "location: URL", likewise
     r"|(?:null|(?:image|video|audio|sticker|GIF|Contact card) omitted"
     r"|(?:Bild|Video|Audio|Sticker|GIF) weggelassen"
-    r"|.{0,200}(?:document omitted|Dokument weggelassen)"
+    r"|.{0,220}+(?:(?<=document omitted)|(?<=Dokument weggelassen))"
     r"|Missed (?:group )?(?:voice|video) call|Waiting for this message)\.?$"
     r"|location: https?:|Messages (?:and calls|to this \w+) are "
-    r"|[^\W\d]{3,15} ?: *\n.*\n[^\W\d]{3,15} ?: .* \(\d+ "  # a poll and its first option
+    r"|[^\W\d]{3,15}+ ?: *\n.*\n[^\W\d]{3,15} ?: .* \(\d+ "  # a poll and its first option
     r"|POLL: *\n"
-    r"|(?s:.*?)\u200e\d"  # Android marks a count in generated text
-    r"|.{1,80} (?:updated the message timer|turned (?:on|off) disappearing messages)\."
+    r"|(?s:.*)\u200e\d"  # Android marks a count in generated text
+    r"|.{1,120}\.(?:(?<= updated the message timer.)|(?<=(?: on|off) disappearing messages.))"
     r"|(?:Incoming|Outgoing|Missed) (?:\w++ )?call(?: \(.*\))?$|\(This message was deleted\)$"
-    r"|.{0,200} \((?:Media omitted.*|File Attached)\)$|(?:\*\* )?Unable to decrypt"
+    r"|.{0,200}\((?<= .)(?:Media omitted.*|File Attached)\)$|(?:\*\* )?Unable to decrypt"
 )
 # Android does not mark these. A line for each language: deletions, live location, missed calls.
 _PHRASES = """\

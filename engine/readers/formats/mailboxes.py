@@ -38,7 +38,7 @@ skickat|skickade( \\w+)?|sendt(e elementer| post)?|lähetetyt|saadetud|nosūtīt
 נשלחו?|דואר יוצא|פריטים שנשלחו|البريد المرسل|العناصر المرسلة|ارسال.?شده|भेजे गए|ส่งแล้ว
 (item )?terkirim|(thư )?đã gửi|已发(送)?(邮件)?|寄件備份|送信済み(メール|アイテム)?|보낸 ?편지함"""
 _DECORATION = re.compile(
-    r"^(?:\[(?:gmail|google mail)\]|inbox)?[./\\]?|(?: ?\(?\d+\)?)?(?:\.(?:mbox|mbx|sbd|zip))?$"
+    r"^(?:\[(?:gmail|google mail)\]|inbox)?[./\\]?|(?: ?\(?\d{1,9}\)?)?(?:\.(?:mbox|mbx|sbd|zip))?$"
 )
 _MODIFIED_UTF7 = re.compile(r"&([A-Za-z\d+,]{3,}+)-")
 _DISCARDED, _SENT = (re.compile(x.replace("\n", "|")) for x in (_DISCARDED_NAMES, _SENT_NAMES))

@@ -1,4 +1,4 @@
-"""Reads Markdown by rendering it to HTML."""
+"""Reads Markdown by rendering it to HTML, and reStructuredText by reducing it to Markdown."""
 
 import re
 
@@ -8,7 +8,7 @@ from pyromark import Options
 from engine.readers.builder import DocumentBuilder
 from engine.readers.errors import ReadError
 from engine.readers.formats.html import extract_page_text
-from engine.readers.markup import remove_template_code
+from engine.readers.markup import remove_rst_blocks, remove_template_code
 from engine.readers.plain import heuristics, read_plain_text
 
 _YAML_BLOCK = r"---[ \t]*\n(?=[\w#\"-]).*?\n(?:---|\.\.\.)"
@@ -30,6 +30,18 @@ _OPTIONS = Options.ENABLE_TABLES | Options.ENABLE_STRIKETHROUGH | Options.ENABLE
 _INLINE_CONTENT = re.compile(r"<(?:p|li)>(?:[^<]++|<(?!/?(?:p|li|[ou]l|pre|blockquote)\b))*+")
 _TAG = re.compile(r"<[^<>]*+>")
 _SOFT_BREAK = re.compile(r"(?<!/>)\n(?![^<>]{0,200}+>)")
+# A heading, a table, a field, the marker of an admonition, indentation, or a footnote mark.
+_RST_SYNTAX = (
+    r"(?m)^(?:(?:.++\n)?([-=~^\"'`#*+.:_])\1{2,}+$|[ \t]*+(?:\+[-=]{2}|==++ ++=).*+(?:\n.+)*+"
+    r"|[ \t]*+(?::[\w -]++:(?!\S).*|\.\. \w++::|#\. )?[ \t]*+)| \[[\w#*]++\]_"
+)
+# A role or a link, either with a target after its text.
+_RST_REFERENCE = r"(?<![\w`:])(?::[\w:-]{1,30}:)?`[~!]?([^`<]++)(?:<[^<>`]++>)?`(?!`)_*+"
+
+
+def read_rst(text: str, builder: DocumentBuilder) -> None:
+    text = re.sub(_RST_SYNTAX, "", remove_rst_blocks(text))
+    read_markdown(re.sub(_RST_REFERENCE, lambda match: match[1].rstrip(), text), builder)
 
 
 def read_markdown(text: str, builder: DocumentBuilder) -> None:

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from html import unescape
+from math import inf
 
 from engine.readers.builder import DocumentBuilder
 from engine.readers.errors import ReadError
@@ -22,6 +23,7 @@ _EDIT_ID_PATHS = (
 _LINKS_AND_MENTIONS = re.compile(r"https?://\S++|@\w++|[\W_]")
 _TIME_OF_DAY = re.compile(r"\d\d:\d\d:\d\d")
 _CIRCLE_COUNT = re.compile(r'"YTD\.twitter_circle_tweet\.part\d++",\s*+"count"\s*+:\s*+"?(\d{1,9})')
+_LATE_ARCHIVE = re.compile(r'"generationDate"\s*+:\s*+"20(?:23-1[12]|2[4-9]|[3-9])')
 # Circles existed from May 2022 to October 2023.
 _CIRCLE_PERIOD = re.compile(r"(?:May|Ju[nl]|Aug|Sep|Oct|Nov|Dec) .* 2022|\w+ (?<!Nov |Dec ).* 2023")
 
@@ -93,13 +95,15 @@ def _find_circle_ids(tweets: Records, builder: DocumentBuilder) -> set[str]:
         if candidates:
             builder.document.notices.append(
                 f"{X_CIRCLE_POSTS} is missing or incomplete, so the posts that may be private "
-                f"were skipped ({len(candidates):,}). Use the whole archive"
+                f"were skipped ({len(candidates):,}). If you had no Circle, remove {X_MANIFEST}"
             )
     return {*_list_version_ids(tweet) for tweet in private_tweets} - {""}
 
 
-def _count_circle_posts(manifest: str) -> int:
-    return sum(map(int, _CIRCLE_COUNT.findall(manifest)))
+def _count_circle_posts(manifest: str) -> float:
+    """Archives from after the end of Circles have those posts, but neither list nor count them."""
+    counts = _CIRCLE_COUNT.findall(manifest)
+    return inf if not counts and _LATE_ARCHIVE.search(manifest) else sum(map(int, counts))
 
 
 def _may_be_circle_post(tweet: Record) -> bool:

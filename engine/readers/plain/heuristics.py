@@ -29,6 +29,10 @@ def ends_with_punctuation(line: str) -> bool:
     return line.rstrip(_CLOSING_MARKS).endswith(_PUNCTUATION)
 
 
+def ends_with_honorific(line: str) -> bool:
+    return line.endswith(("Mr.", "Mrs.", "Ms.", "Dr.", "St."))
+
+
 def ends_with_minor_word(line: str) -> bool:
     """Return whether the last word is lowercase in titles, and cannot end a sentence."""
     return bool(_MINOR_WORD.fullmatch(line.rpartition(" ")[2]))

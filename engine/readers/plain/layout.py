@@ -161,7 +161,7 @@ def _could_be_heading(line: str, width: int) -> bool:
 
 def _continues_sentence(line: str, next_line: str) -> bool:
     if ends_sentence(line):
-        return line.endswith(("Mr.", "Mrs.", "Ms.", "Dr.", "St."))
+        return heuristics.ends_with_honorific(line)
     return (
         next_line[0].islower()
         or (line[-1].isdigit() and next_line[:2].isdigit())

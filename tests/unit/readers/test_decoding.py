@@ -34,6 +34,8 @@ def test_encoding_whose_bytes_are_valid_utf8_is_detected(read_paragraphs, text, 
     ("text", "encoding"),
     [
         ("It was Müller that we saw first, and then we walked home.", "CP850"),
+        ("We sailed before the storm came in. " * 9 + "It hit Gdańsk.", "cp1250"),
+        ("We sailed before the storm came in. " * 9 + "We had crème.", "cp850"),
         (
             "We met Dvořák before the storm came in. The crew was tired of the tide in Łódź.",
             "cp1250",

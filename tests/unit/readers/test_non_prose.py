@@ -1,5 +1,7 @@
 """Code, notes and page furniture, which are not the author's prose."""
 
+from textwrap import indent
+
 import pytest
 
 from engine.common.errors import SourceError
@@ -28,6 +30,21 @@ def test_prose_about_code_is_read(read_paragraphs):
     page = f"{text}\n\n```\n{CODE['JavaScript'] * 9}```\n"
     assert read_paragraphs("a.md", page) == [text]
     assert read_paragraphs("a.txt", f"{text}\n\n" * 3) == [text] * 3
+
+
+@pytest.mark.parametrize("name", ["a.rst", "a.txt"])
+def test_restructured_text_is_read_without_its_examples(read_paragraphs, name):
+    code = indent(CODE["JavaScript"] * 9, "   ")
+    page = (
+        f"Boats\n~~~~~\n\n:Author: Ann\n\nWe call :func:`~count` like *this*::\n\n{code}\n"
+        f".. code-block:: js\n\n{code}\n.. note::\n\n    See `the guide <a.html>`_ and ``b``.\n"
+    )
+    assert read_paragraphs(name, page) == ["We call count like this:", "See the guide and b."]
+
+
+def test_markdown_is_read_without_its_indented_examples(read_paragraphs):
+    page = "We count them like this:\n\n" + indent(CODE["JavaScript"] * 9, "    ")
+    assert read_paragraphs("a.md", page) == ["We count them like this:"]
 
 
 @pytest.mark.parametrize(

@@ -73,12 +73,16 @@ def test_possible_circle_posts_are_skipped_if_their_list_is_missing(write_file, 
         {"id": 4, "text": "Reposted.", "created_at": "Sun May 01 2022", "retweet_count": "1"},
     ]
     write_file("data/tweets.js", build_script("tweets", tweets))
-    for count, expected_count in ((0, 4), (1, 3)):
-        entry = {"globalName": "YTD.twitter_circle_tweet.part0", "count": str(count)}
+    circle = {"globalName": "YTD.twitter_circle_tweet.part0"}
+    for entry, expected_count in (
+        (circle | {"count": "0"}, 4),
+        (circle | {"count": "1"}, 3),
+        ({"generationDate": "2024-11-12T10:00:00.000Z"}, 3),
+    ):
         write_file("data/manifest.js", f"window.__THAR_CONFIG = {json.dumps(entry)}")
         result = read_source(tmp_path / "data/tweets.js", ContentFilter())
         assert result.documents[0].paragraphs == [t["text"] for t in tweets[-expected_count:]]
-        assert len(result.notices) == count
+        assert len(result.notices) == 4 - expected_count
 
 
 def build_discord_channel(name, channel_type, text):

@@ -80,10 +80,9 @@ def test_irc_log_is_a_private_chat(read_paragraphs, read_error, template, event)
     assert "--speaker" in read_error("a.log", log)
 
 
-def test_irc_formatting_codes_are_removed(read_paragraphs, read_error):
+def test_irc_formatting_codes_are_removed(read_paragraphs):
     log = "<ann> it \x02rained\x02 all \x0304,01day\x03\n<bo> theirs\n"
-    assert "--encoding" in read_error("a.log", log, speaker="ann")
-    assert read_paragraphs("a.log", log, speaker="ann", encoding="utf-8") == ["it rained all day"]
+    assert read_paragraphs("a.log", log, speaker="ann") == ["it rained all day"]
 
 
 def build_matrix_event(event_id, sender, body, **content):

@@ -42,6 +42,14 @@ LAYOUTS = {
     "Markdown heading": "### {} - 2025-03-04 18:10\n\n{}\n\n",
     "time below the message": "{}\n{}\nMar 4, 2025 6:10 pm\n\n",
     "time after the message": "{}: {} (18:10)\n",
+    "no delimiter": "[2025-03-04 18:10] {} {}\n",
+    "no delimiter or brackets": "3/4/25, 6:10 PM - {} {}\n",
+    "LINE on a desktop": "2025.03.04 Tuesday\n18:10 {} {}\n",
+    "only spaces around the time": "{} 18:10 {}\n",
+    "no space after the colon": "18:10 {}:{}\n",
+    "sender in parentheses": "18:10 ({}) {}\n",
+    "no delimiter, time last": "{} {} [18:10]\n",
+    "after midnight": "[00:10] {}: {}\n",
     "time above the sender": "4 March 2025 at 18:10\n{}\n{}\n\n",
 }
 
@@ -75,6 +83,8 @@ def test_chat_in_a_document_is_private(read_paragraphs):
     [
         "4 March 2025 10:00\nIt rained\nWe stayed in.\n\n5 March 2025 10:00\nIt snowed\nWe left.\n",
         "Monday 10:00\nIt rained.\n\nTuesday 9:15\nWe left.\n\nMonday 11:00\nWe came back.\n",
+        "9:00 We left.\n9:30 I slept.\n10:00 We ate.\n11:00 I read.\n12:00 We came back.\n",
+        "9:00 Walked far.\n9:30 Fed the cat.\n10:00 Walked on.\n11:00 Read, and then left.\n",
         "1:10 And the tide went out of the bay: and the boats lay dry.\n\n1:11 So we left.\n",
         "We left at 10:00\nand came back. We left at 11:00\nand stayed. We left at 12:00\nagain.\n",
     ],
@@ -133,7 +143,7 @@ def test_element_export_loses_replied_text_and_notices(read_paragraphs):
     assert read_paragraphs("a.txt", chat, speaker="@bo:example.org") == ["It is a secret."]
 
 
-def test_line_export_is_titled_after_the_other_party(read_paragraphs, read_error):
+def test_line_export_is_titled_after_the_other_party(read_paragraphs):
     entries = [
         "Bo\tIt is a secret.",
         'Ann\t"One.\nTwo."',
@@ -145,7 +155,12 @@ def test_line_export_is_titled_after_the_other_party(read_paragraphs, read_error
         "One.",
         "Two.",
     ]
-    assert "LINE" in read_error("a.txt", "2025.03.04 Tuesday\n18:10 Bo Park It is a secret.\n")
+
+
+def test_senders_without_a_delimiter_may_share_a_first_name(read_paragraphs):
+    turns = ["Ann Lee It is a secret.", "Ann I left.", "Ann Park It is a secret.", "Will So did I."]
+    chat = "".join(f"18:1{index} {turn}\n" for index, turn in enumerate(turns * 2))
+    assert read_paragraphs("a.txt", chat, speaker="Ann") == ["I left."] * 2
 
 
 def test_discord_text_loses_embeds_reactions_and_footer(read_paragraphs):
