@@ -49,20 +49,31 @@ class KeyPress(NamedTuple):
     has_waited: bool
 
 
-def measure_launch_ms(command, marker):
-    """Return the elapsed time and the CPU time until `command` writes `marker`."""
+def measure_launch_ms(command, marker, should_quit=False):
+    """Return the elapsed time and the CPU time until `command` writes `marker`.
+
+    It is then killed, unless `should_quit`, which lets it leave prefetched quotes as a user would.
+    """
     start_time = time.perf_counter()
     with closing(Terminal(command, Path())) as terminal:
         terminal.read_until(lambda: marker in terminal.output)
-        return 1000 * (terminal.last_output_time - start_time), read_cpu_ms(terminal)
+        times = 1000 * (terminal.last_output_time - start_time), read_cpu_ms(terminal)
+        if should_quit:
+            wait_until_idle(terminal)
+            quit_app(terminal)
+        return times
 
 
-def report_launch(label, app, run_count):
-    """Each run is killed at its first quote, so it leaves the prefetched quotes as they were."""
+def quit_app(terminal):
+    terminal.send(b"q")
+    terminal.wait_for_exit()
+
+
+def report_launch(label, app, run_count, should_quit=False):
     bare_app = [sys.executable, "-c", BARE_APP]
     runs = [
         (
-            *measure_launch_ms(app, QUOTE_MARKER),
+            *measure_launch_ms(app, QUOTE_MARKER, should_quit),
             *measure_launch_ms(bare_app, b"A bare app"),
         )
         for _ in range(run_count)
@@ -193,8 +204,7 @@ def report_first_post(text):
                 terminal.send(keys)
                 terminal.wait_for_text(expected)
                 terminal.drain_output(0.1)
-            terminal.send(b"q")
-            terminal.wait_for_exit()
+            quit_app(terminal)
         command = [FAST_MARKOV, "next", text.name, "--run", "cat"]
         subprocess.run(command, cwd=directory, check=True, capture_output=True)
         print(f"first run to first post: {time.perf_counter() - start_time:.1f} s")
@@ -207,6 +217,8 @@ def report_text(text, arguments, app_options):
         app = [FAST_MARKOV, str(text), "--quality", arguments.quality, *app_options]
         store_ratings(text, arguments.ratings)
         report_launch("launch, no prefetched quote", app, arguments.launches)
+        measure_launch_ms(app, QUOTE_MARKER, should_quit=True)
+        report_launch("launch after a quit", app, arguments.launches, should_quit=True)
         if arguments.launch_only:
             return
         with closing(Terminal(app, Path())) as terminal:
@@ -216,9 +228,8 @@ def report_text(text, arguments, app_options):
             report_page_fill(terminal)
             report_humor_keys(terminal)
             report_idle(terminal)
-            terminal.send(b"q")
-            terminal.wait_for_exit()
-        report_launch("launch after a session", app, arguments.launches)
+            quit_app(terminal)
+        report_launch("launch after these ratings", app, arguments.launches, should_quit=True)
     report_first_post(text)
 
 
@@ -231,7 +242,7 @@ def main():
     parser.add_argument("texts", type=Path, nargs="+")
     parser.add_argument("--launch-only", action="store_true")
     parser.add_argument("--ratings", type=int, default=0, help="how many to store first")
-    parser.add_argument("--launches", type=int, default=9)
+    parser.add_argument("--launches", type=int, default=7)
     parser.add_argument("--keys", type=int, default=30)
     parser.add_argument("--quality", choices=("fast", "high"), default="fast")
     arguments, app_options = parser.parse_known_args()
