@@ -76,7 +76,7 @@ def replace_email_addresses(text: str, replacement: str) -> str:
     return _MENTIONED_NUMBER.sub(replacement, _EMAIL_ADDRESS.sub(replacement, text))
 
 
-def remove_references(text: str, *, removes_mentions: bool, removes_links: bool) -> str:
+def remove_references(text: str, removes_mentions: bool, removes_links: bool) -> str:
     """Return `text` without mentions and links. A link to a person counts as a mention."""
 
     def mark_reference(match: re.Match[str]) -> str:

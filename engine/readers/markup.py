@@ -85,8 +85,8 @@ def remove_template_code(text: str) -> str:
 
 def unescape_entities(text: str) -> str:
     """Decode HTML entities, unless `text` has more unescaped characters and so only cites them."""
-    if "&" not in text or not (entity_count := len(re.findall(_ENTITY, text))):
+    if "&" not in text:
         return text
-    if text.count("&") + ("<" in text and text.count("<")) > 2 * entity_count:
-        return text
-    return re.sub(_ENTITY, lambda match: unescape(f"&{match[1]}"), text)
+    unescaped, entity_count = re.subn(_ENTITY, lambda match: unescape(f"&{match[1]}"), text)
+    is_cited = not entity_count or sum(map(text.count, "&<")) > 2 * entity_count
+    return text if is_cited else unescaped

@@ -7,9 +7,8 @@ lazy import phonenumbers
 
 _REGIONS = ("US", "GB", "DE", "FR", "IT", "ES", "NL", "RU", "IN", "BR", "JP", "CN", "AU")
 # With fewer digits, scores, ranges and amounts are often grouped like a valid number.
-_MIN_UNMISTAKABLE_DIGITS = 10
+_MIN_DIGITS, _MIN_UNMISTAKABLE_DIGITS = 7, 10
 _DASHES = r"\-\u2010-\u2015\u2212\uff0d\u30fc"
-_SEVEN_DIGITS = re.compile(r"\d(?:[^\d,A-Za-z]{0,4}+\d){6}")
 _CANDIDATE = re.compile(
     r"(?=[\d(（+＋])(?<![A-Za-z\d$€£¥₹#])(?<!\d[.:])(?<!\b\d,)(?<!\b\d\d,)(?<!\b\d{3},)"
     r"(?:[(（]?[+＋] ?|[(（](?=\d{1,5}[)）]))?\d++"
@@ -43,17 +42,14 @@ _PHONE_PREFIX = re.compile(
 )
 
 
-def has_candidate(text: str) -> bool:
-    return bool(_SEVEN_DIGITS.search(text))
-
-
-def replace_phone_numbers(text: str, replacement: str, *, is_strict: bool) -> str:
+def replace_numbers(text: str, replacement: str, is_strict: bool) -> str:
     """With `is_strict`, every possible number is replaced. Otherwise only unmistakable ones are."""
     return _CANDIDATE.sub(lambda m: replacement if _is_phone(m, is_strict) else m[0], text)
 
 
 def _is_phone(match: re.Match[str], is_strict: bool) -> bool:
-    if not has_candidate(match[0]) or len(match[0]) > _MAX_NUMBER_CHARS:
+    digit_count = sum(map(str.isdecimal, match[0]))
+    if digit_count < _MIN_DIGITS or len(match[0]) > _MAX_NUMBER_CHARS:
         return False
     number = re.sub(f"[{_DASHES}]", "-", " ".join(unicodedata.normalize("NFKC", match[0]).split()))
     prefix = match.string[max(0, match.start() - _CONTEXT_CHARS) : match.start()]
@@ -66,9 +62,7 @@ def _is_phone(match: re.Match[str], is_strict: bool) -> bool:
         return phonenumbers.is_possible_number_string(number.lstrip("("), _REGIONS[0])
     if _NORTH_AMERICAN.fullmatch(number):
         return True
-    if number.isdigit() or sum(map(str.isdigit, number)) < _MIN_UNMISTAKABLE_DIGITS:
-        return False
-    if _DECIMAL_IN_ROW.search(number):
+    if number.isdigit() or digit_count < _MIN_UNMISTAKABLE_DIGITS or _DECIMAL_IN_ROW.search(number):
         return False
     leniency = phonenumbers.Leniency.EXACT_GROUPING
     # The first try is the whole number, and the others would be its parts.

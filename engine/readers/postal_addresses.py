@@ -72,7 +72,7 @@ _PLURAL_NOUN = re.compile(r"\s(?:businesses|shops|banks|firms|judges|justices|pe
 _CONTEXT_CHARS = 60
 
 
-def replace_postal_addresses(text: str, replacement: str, *, is_strict: bool) -> str:
+def replace_addresses(text: str, replacement: str, is_strict: bool) -> str:
     """Without `is_strict`, a street and number alone are taken for part of a story, and remain."""
     text = _ADDRESS.sub(lambda m: replacement if _is_address(m, is_strict) else m[0], text)
     return _STATED_ADDRESS.sub(replacement, text) if is_strict else text

@@ -9,22 +9,23 @@ lazy from engine.text.sentence_filter import remove_sentences
 
 # The segmenter takes it for a capitalized word.
 _CONTACT_MARKER = "X\uffff"
-# Each alternative follows one digit, which the regex engine finds fastest.
 _ADDRESS_HINT = (
     r"[0-9](?:(?<=(?:\bat|\bto|\bis|\bin|\bon|.:)\s.)\w*+,?\s(?:\w++\s)?[A-Z\dsrla]|\d{4}|[A-Z]"
     r"|,\s\d{4}\s[A-Z]|(?<=#.)|(?<=(?:[A-Z]{3}|(?i:box|ach|aße|sse|tr\.|weg|apt|pt\.|ite|lat))\s.))"
 )
+_PHONE_HINT = r"\d(?:[^\d,A-Za-z]{0,4}+\d){6}"
+_HINTS = (_ADDRESS_HINT, _PHONE_HINT)
 # The tokenizer deletes these, which would rejoin a contact that they split.
 _INVISIBLE = r"[\xad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]"
-_MIN_PHONE_DIGITS = 7
 _BATCH_SIZE, _MAX_BATCH_CHARS = 32, 100_000
-# A long paragraph is searched in chunks, and only the context of a contact is segmented.
-_MIN_CHUNK_CHARS, _MIN_CONTEXT_CHARS = 500, 5000
+# Of a long paragraph, only the sections with a contact are split into sentences.
+_MIN_CHUNK_CHARS, _MIN_SECTION_CHARS = 500, 3000
 # No contact spans this boundary, which follows a word that is too long to be an abbreviation.
 _SENTENCE_BOUNDARY = r"\. (?<=[a-z]{6}\. )(?=[A-Z])"
 # Besides ASCII digits, the UTF-8 lead bytes of Arabic, Indic and full-width ones.
 _DIGIT_BYTES = b"0123456789\xd9\xdb\xe0\xef"
-_OTHER_BYTES = bytes(byte for byte in range(256) if byte not in _DIGIT_BYTES)
+_DIGITS_TO_ZERO = bytes.maketrans(_DIGIT_BYTES, b"0" * len(_DIGIT_BYTES))
+_MAX_HINT_PREFIX_BYTES = 16
 
 
 def redact_contacts(text: str) -> str:
@@ -35,8 +36,8 @@ def redact_contacts(text: str) -> str:
 def redact_name(name: str) -> str:
     """Return a file name or byline, which has no sentences, with its contacts removed in place."""
     marked = Redactor().mark_contacts(name)
-    if _count_digits(marked) >= _MIN_PHONE_DIGITS:
-        marked = phone_numbers.replace_phone_numbers(marked, _CONTACT_MARKER, is_strict=True)
+    if (numbers := _extract_numbers(marked)) and re.search(_PHONE_HINT, numbers):
+        marked = phone_numbers.replace_numbers(marked, _CONTACT_MARKER, is_strict=True)
     if _CONTACT_MARKER not in marked:
         return marked
     return contacts.close_gaps(marked.replace(_CONTACT_MARKER, contacts.MARKER))
@@ -64,7 +65,7 @@ class Redactor:
             is_candidate = is_long or self._is_candidate("\n".join(batch))
             results += map(self._mark_paragraph, batch) if is_candidate else batch
         chunks_by_index = {
-            index: list(_split_chunks(text, _MIN_CONTEXT_CHARS))
+            index: list(_split_chunks(text, _MIN_SECTION_CHARS))
             for index, text in enumerate(results)
             if _has_marker(text)
         }
@@ -77,48 +78,44 @@ class Redactor:
 
     def mark_contacts(self, text: str) -> str:
         """Replace each contact with `_CONTACT_MARKER`, and remove mentions and links."""
-        visible = text
-        if not text.isprintable() and not text.isascii():
-            visible = re.sub(r"[\u2066\u2067]", "\u2068", re.sub(_INVISIBLE, "", text))
+        visible = _remove_invisible(text)
         marked, has_at_sign = visible, self.removes_contacts and _has_at_sign(visible)
         if has_at_sign:
             marked = contacts.replace_email_addresses(marked, _CONTACT_MARKER)
         if has_at_sign or (self.is_message and _may_have_link(marked)):
-            linked, marked = (
-                marked,
-                contacts.remove_references(
-                    marked, removes_mentions=self.removes_contacts, removes_links=self.is_message
-                ),
-            )
+            linked = marked
+            marked = contacts.remove_references(linked, self.removes_contacts, self.is_message)
             self.counts["links and mentions"] += marked != linked
-        digit_count, is_strict = self.removes_contacts and _count_digits(marked), self.is_message
+        numbers = _extract_numbers(marked) if self.removes_contacts else ""
         # Most file names have no space, and so do not compile the pattern.
-        if digit_count and " " in marked and (is_strict or re.search(_ADDRESS_HINT, marked)):
-            marked = postal_addresses.replace_postal_addresses(
-                marked, _CONTACT_MARKER, is_strict=is_strict
-            )
-        if digit_count >= _MIN_PHONE_DIGITS and phone_numbers.has_candidate(marked):
-            marked = phone_numbers.replace_phone_numbers(
-                marked, _CONTACT_MARKER, is_strict=is_strict
-            )
+        if numbers and " " in marked and (self.is_message or re.search(_ADDRESS_HINT, numbers)):
+            marked = postal_addresses.replace_addresses(marked, _CONTACT_MARKER, self.is_message)
+        if numbers and re.search(_PHONE_HINT, numbers):
+            marked = phone_numbers.replace_numbers(marked, _CONTACT_MARKER, self.is_message)
         if self.name_index:
             marked = surnames.replace_names(marked, _CONTACT_MARKER, self.name_index)
         return text if marked == visible else marked
 
     def _is_candidate(self, text: str) -> bool:
-        has_link = self.is_message and _may_have_link(text)
-        if has_link or _has_at_sign(text) or _count_digits(text):
+        if _has_at_sign(text) or (self.is_message and _may_have_link(text)):
+            return True
+        numbers = _remove_invisible(_extract_numbers(text))
+        if numbers and (self.is_message or any(re.search(each, numbers) for each in _HINTS)):
             return True
         return bool(self.name_index and surnames.may_have_name(text, self.name_index))
 
     def _mark_paragraph(self, text: str) -> str:
+        """Search the sections that pass the prefilter, a chunk at a time."""
         if len(text) <= _MIN_CHUNK_CHARS:
             return self.mark_contacts(text) if self._is_candidate(text) else text
-        chunks = filter(self._is_candidate, _split_chunks(text, _MIN_CHUNK_CHARS))
-        changes = {c: marked for c in chunks if (marked := self.mark_contacts(c)) != c}
-        if not changes:
-            return text
-        return " ".join([changes.get(c, c) for c in _split_chunks(text, _MIN_CHUNK_CHARS)])
+        changes = {}
+        for section in filter(self._is_candidate, _split_chunks(text, _MIN_SECTION_CHARS)):
+            chunks = _split_chunks(section, _MIN_CHUNK_CHARS)
+            marked = " ".join([self.mark_contacts(chunk) for chunk in chunks])
+            if marked != section:
+                changes[section] = marked
+        sections = _split_chunks(text, _MIN_SECTION_CHARS)
+        return " ".join([changes.get(each, each) for each in sections]) if changes else text
 
 
 def _split_chunks(text: str, min_chars: int) -> Iterator[str]:
@@ -135,9 +132,18 @@ def _has_marker(text: str) -> bool:
     return _CONTACT_MARKER in text
 
 
-def _count_digits(text: str) -> int:
-    # Several times faster than a regular expression search for a digit.
-    return len(text.encode(errors="ignore").translate(None, _OTHER_BYTES))
+def _remove_invisible(text: str) -> str:
+    if text.isascii() or text.isprintable():
+        return text
+    return re.sub(r"[\u2066\u2067]", "\u2068", re.sub(_INVISIBLE, "", text))
+
+
+def _extract_numbers(text: str) -> str:
+    """Return the digits with their context. A literal is found ten times as fast as a digit."""
+    data = text.encode(errors="ignore")
+    matches = re.finditer(rb"0(?:[^0]{0,40}+0)*+[^0]{0,40}", data.translate(_DIGITS_TO_ZERO))
+    excerpts = [data[max(0, m.start() - _MAX_HINT_PREFIX_BYTES) : m.end()] for m in matches]
+    return b",".join(excerpts).decode(errors="ignore")
 
 
 def _may_have_link(text: str) -> bool:

@@ -20,6 +20,7 @@ _DRAFT = re.compile(r"^(?:draft *[:=] *true|published *[:=] *false|status: *draf
 _EXTENSION_SYNTAX = (
     re.compile(r"\n\[\^[\w-]+\]:.*(?:\n+(?: {2}|\t).*)*+"),  # footnotes
     re.compile(r"\[\^[\w-]+\]|\[![A-Z]+\]"),  # footnote marks, and the titles of alerts
+    re.compile(r"\n(?: *+>){20,}+"),  # nesting that takes the HTML parser quadratic time
     re.compile(r"!\[\[[^\[\]]*\]\]"),  # embedded files
     re.compile(r"%%(?:[^%]++|%(?!%))*+%%"),  # Obsidian comments
     re.compile(r"\n\$\$[^$]++\$\$[ \t]*$", re.M),  # displayed formulas

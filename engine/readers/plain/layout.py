@@ -115,7 +115,7 @@ def _is_one_paragraph(lines: list[str]) -> bool:
 
 
 def _are_headlines(lines: list[str]) -> bool:
-    return all(is_title_case(line) and line.count(" ") > 2 and not line.isupper() for line in lines)
+    return all(line.count(" ") > 2 and is_title_case(line) and not line.isupper() for line in lines)
 
 
 def _are_lyrics(lines: list[str]) -> bool:
@@ -123,11 +123,13 @@ def _are_lyrics(lines: list[str]) -> bool:
     if len(lines) < 3 or 3 * sum(line[0].islower() for line in lines) > len(lines):
         return False
     breaks = [pair for pair in pairwise(lines) if not ends_with_punctuation(pair[0])]
-    capital_count, width = sum(below[0].isupper() for _, below in breaks), max(map(len, lines))
+    if not len(breaks) > sum(below[0].isupper() for _, below in breaks) >= len(breaks) / 2:
+        return False
+    width = max(map(len, lines))
     is_early = any(len(f"{line} {below.split()[0]}") < width for line, below in breaks)
     is_prose = any(heuristics.ends_with_minor_word(line) for line, _ in breaks)
-    is_prose |= _has_inner_sentence_end(lines) or (width >= _WRAP_WIDTHS.start and not is_early)
-    return len(breaks) > capital_count >= len(breaks) / 2 and not is_prose
+    is_wrapped = width >= _WRAP_WIDTHS.start and not is_early
+    return not (is_prose or is_wrapped or _has_inner_sentence_end(lines))
 
 
 def _is_ragged_prose(lines: list[str]) -> bool:
