@@ -3,12 +3,13 @@
 import sqlite3
 from contextlib import closing
 from queue import Empty, SimpleQueue
+from threading import Event
 
 import pytest
 
 from engine import ConstraintError, RequestCancelledError
 from tests.support.app_driver import make_quote, read_ratings, run_app
-from tests.support.polling import POLL_INTERVAL_SECONDS
+from tests.support.polling import POLL_INTERVAL_SECONDS, TIMEOUT_SECONDS
 
 QUOTES = [make_quote(f"Lap {number} is done.") for number in range(1, 40)]
 TEXTS = [quote.text for quote in QUOTES]
@@ -154,6 +155,21 @@ async def test_keys_work_while_page_fills(voice, monkeypatch):
         arrivals.put(QUOTES[1])
         await driver.wait_for_text("1 ✓ Lap 1 is done. 2 Lap 2 is done. Generating…")
     assert [entry.text for entry in voice.history()] == [TEXTS[0]]
+
+
+async def test_humor_key_does_not_cancel_start_of_picking(voice, monkeypatch):
+    is_blocked, is_released = Event(), Event()
+
+    def block_prefetch(_):
+        is_blocked.set()
+        is_released.wait(TIMEOUT_SECONDS)
+
+    monkeypatch.setattr(voice, "foresee", block_prefetch)
+    async with run_app(voice) as driver:
+        await driver.pause_until(is_blocked.is_set)
+        await driver.press("tab", "j", wait=False)
+        is_released.set()
+        await driver.wait_for_text("9 Lap 10 is done.")
 
 
 async def test_generation_error_is_shown_and_page_stays_usable(voice, monkeypatch):
