@@ -32,7 +32,7 @@ class CandidateFilter:
             return False
         if tolerance < Tolerance.REPEATED_SENTENCE and self._is_used(candidate):
             return False
-        if request.is_humorous and is_offensive(candidate):
+        if request.is_humorous and is_offensive(candidate, request.required_words):
             return False
         return is_balanced(text) and self._is_fresh(candidate, request.constraints)
 

@@ -10,6 +10,7 @@ from engine.generation.keywords import KeywordGroup
 from engine.generation.post_style import PostStyle
 from engine.generation.starts import StartDistribution
 from engine.generation.subject import Subject
+from engine.text.normalization import split_normalized_words
 lazy from engine.preferences.scorer import PreferenceScorer
 
 # A named tuple evaluates its annotations, and so would import the scorer. An alias is lazy.
@@ -64,3 +65,9 @@ class SentenceRequest(NamedTuple):
     @property
     def is_steered(self) -> bool:
         return bool(self.constraints.keyword_groups or self.subject or self.starts.start_words)
+
+    @property
+    def required_words(self) -> list[str]:
+        """The words that the user asked for, as keywords or as the start."""
+        phrases = (phrase for group in self.constraints.keyword_groups for phrase in group)
+        return [*split_normalized_words(self.starts.start_words), *[*p.words for p in phrases]]
