@@ -1,6 +1,5 @@
 """The command-line options, with their help text and value parsers."""
 
-import re
 from argparse import Action, ArgumentParser, ArgumentTypeError, Namespace
 from typing import Any, NoReturn
 lazy import shlex
@@ -241,7 +240,7 @@ def _split_command(text: str) -> list[str]:
         raise ArgumentTypeError("the command is empty")
     if command[0] == "{}":
         raise ArgumentTypeError("{} cannot be the program, because that would run the quote")
-    if "{}" not in command and any(re.fullmatch(r"[\w.-]+=\{\}", each) for each in command):
+    if "{}" not in command and any("{}" in argument for argument in command):
         raise ArgumentTypeError("{} is replaced only as a whole argument, as in --text {}")
     return command
 

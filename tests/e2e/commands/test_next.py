@@ -107,7 +107,7 @@ def test_placeholder_passes_quote_as_one_argument(voice_directory, text, argumen
     assert read_stats("coach")["queue_length"] == 0
 
 
-@pytest.mark.parametrize("command", ["{}", "echo --text={}"])
+@pytest.mark.parametrize("command", ["{}", "echo --text={}", "echo '{} #bot'"])
 def test_misplaced_placeholder_is_refused(voice_directory, command):
     add_good_quotes(voice_directory, "Ann won.")
     assert "{}" in run_failing_command("next", "coach", "--run", command)
