@@ -1,15 +1,13 @@
 """Serializes paragraphs as a voice's `input` file."""
 
 from collections.abc import Iterable
-from io import BytesIO
 
 from engine.common.errors import VoiceError
-from engine.common.progress import ignore_progress
 from engine.common.sanitize import sanitize_text
+from engine.readers import read_bytes
 from engine.readers.detection import INPUT_FILE_NAME
 from engine.readers.document import ContentFilter
 from engine.readers.plain import VERBATIM_MARKER
-from engine.readers.source_reader import SourceReader
 
 
 def format_input_file(paragraphs: Iterable[str]) -> str:
@@ -25,8 +23,8 @@ def format_input_file(paragraphs: Iterable[str]) -> str:
 
 
 def _parse_input_file(text: str) -> list[str]:
-    reader = SourceReader(INPUT_FILE_NAME, ContentFilter(keep_contacts=True), ignore_progress)
     try:
-        return reader.read_stream(BytesIO(text.encode()), INPUT_FILE_NAME).documents[0].paragraphs
+        result = read_bytes(text.encode(), INPUT_FILE_NAME, ContentFilter(keep_contacts=True))
     except VoiceError:
         return []
+    return result.documents[0].paragraphs

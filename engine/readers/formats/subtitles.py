@@ -152,5 +152,5 @@ def _continues_sentence(previous_text: str, line: _Line) -> bool:
         return False
     if line.text.startswith(("...", "…")) or line.text[0].islower():
         return True
-    is_abbreviation = heuristics.ends_with_honorific(previous_text)
+    is_abbreviation = previous_text.endswith(heuristics.HONORIFICS)
     return is_abbreviation or not (ends_sentence(previous_text) or line.follows_pause)

@@ -3,6 +3,7 @@
 import re
 from functools import cache, partial
 from itertools import product
+from operator import not_
 from posixpath import dirname, join
 
 from engine.readers.builder import DocumentBuilder
@@ -94,11 +95,8 @@ def read_chat(layout: ChatLayout, text: str, builder: DocumentBuilder) -> None:
     if layout.has_bare_senders:
         entries = bare_senders.extend_names(entries, text[:_SAMPLE_CHARS])
     entries = [(name, message.strip()) for name, message in entries]
-    turns = [
-        (get_speaker(name), message)
-        for name, message in entries
-        if name and (layout.is_irc or not is_placeholder(message))
-    ]
+    is_notice = not_ if layout.is_irc else is_placeholder
+    turns = [(get_speaker(name), t) for name, t in entries if name and not is_notice(t)]
     builder.count_skipped("system lines", len(entries) - len(turns))
     keys = set(map(normalize_name, filter(None, dict(entries))))
     # iOS WhatsApp names the zip or directory, and calls the file "_chat.txt".

@@ -5,6 +5,7 @@ import re
 from engine.text.punctuation import COLONS, COMMAS, DASHES, TERMINATORS
 
 _CLOSING_MARKS = " \t\"'”’“«»›‹)]）」』》*_"
+HONORIFICS = ("Mr.", "Mrs.", "Ms.", "Dr.", "St.")
 _TERMINATORS = tuple(TERMINATORS)
 _PUNCTUATION = tuple(TERMINATORS + COMMAS + COLONS + DASHES)
 _WORD = re.compile(r"[^\W\d_]+(?:['’][^\W\d_]+)?")
@@ -27,10 +28,6 @@ def ends_sentence(line: str) -> bool:
 
 def ends_with_punctuation(line: str) -> bool:
     return line.rstrip(_CLOSING_MARKS).endswith(_PUNCTUATION)
-
-
-def ends_with_honorific(line: str) -> bool:
-    return line.endswith(("Mr.", "Mrs.", "Ms.", "Dr.", "St."))
 
 
 def ends_with_minor_word(line: str) -> bool:

@@ -163,7 +163,7 @@ def _could_be_heading(line: str, width: int) -> bool:
 
 def _continues_sentence(line: str, next_line: str) -> bool:
     if ends_sentence(line):
-        return heuristics.ends_with_honorific(line)
+        return line.endswith(heuristics.HONORIFICS)
     return (
         next_line[0].islower()
         or (line[-1].isdigit() and next_line[:2].isdigit())
