@@ -1,4 +1,4 @@
-"""Quotes that are built but not yet shown. The language model's are cached between runs."""
+"""Quotes that are built but not yet shown. They are cached between runs."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import astuple, replace
@@ -32,15 +32,15 @@ class PrefetchQueue:
         return self._quotes
 
     def save(self) -> None:
-        """Move the quotes to the cache, or discard them if they are cheap to generate."""
+        """Move the quotes to the cache, so that the next launch does not wait for a search."""
         if key := self._get_cache_key():
             self._cache.write_rows(key, list(map(_encode_quote, self._quotes)))
         self._request, self._quotes = None, []
 
     def _get_cache_key(self) -> object:
-        if self._request is None or self._request[1] != "high":
+        if self._request is None:
             return None
-        options = replace(self._request[0], quality=None)
+        options = replace(self._request[0], quality=self._request[1])
         return get_model_status().directory.name, repr(options), self._request[2], self._starters
 
 

@@ -1,4 +1,4 @@
-"""High-quality quotes that one run prefetches and the next run shows."""
+"""Quotes that one run prefetches and the next run shows."""
 
 import pytest
 
@@ -77,9 +77,10 @@ def test_cache_never_changes_a_seeded_run(open_voice):
     assert len(take_prefetched_quotes(open_voice())) == quote_count
 
 
-def test_fast_quotes_are_not_cached(open_voice):
-    prefetch_quotes(open_voice(quality="fast"))
-    assert not list_cache_files()
+def test_fast_quotes_start_only_a_fast_run(open_voice):
+    quote_count = prefetch_quotes(open_voice(quality="fast"))
+    assert take_prefetched_quotes(open_voice()) == []
+    assert len(take_prefetched_quotes(open_voice(quality="fast"))) == quote_count
 
 
 @pytest.mark.parametrize(
