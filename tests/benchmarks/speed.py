@@ -1,6 +1,8 @@
 """Times whole processes beside markovify at its best.
 
-python -m tests.benchmarks.speed book.txt fifty-megabytes.txt
+python -m tests.benchmarks.speed [--large TEXT ...] [--books TEXT ...] [--growth TEXT]
+
+`--large` times a first quote, and `--books` 5,000 sentences. `--growth` needs 50 MB of prose.
 """
 
 import argparse
@@ -20,7 +22,8 @@ if count > 1:
 for _ in range(count):
     print(model.make_sentence())
 """
-RUN_COUNT = 3
+RUN_COUNT = 5
+REPEATED_SENTENCE = "The committee will meet again on Tuesday to discuss the parking. "
 
 
 def measure_interleaved(*jobs):
@@ -58,51 +61,67 @@ def copy_prefix(path, megabytes, directory):
     return output_path
 
 
-def print_row(job, value, peer_value, unit):
+def print_row(path, job, value, peer_value, unit):
     figures = f"{value:.3g} {unit} | {peer_value:.3g} {unit}"
-    print(f"| {job} | {figures} | {peer_value / value:.1f}× |", flush=True)
+    print(f"| {path.stem} | {job} | {figures} | {peer_value / value:.1f}× |", flush=True)
+
+
+def report_first_quote(path):
+    cold, warm, peer = measure_interleaved(
+        make_say_job(path), make_say_job(path, is_cached=True), make_markovify_job(path)
+    )
+    print_row(path, "first quote", cold.seconds, peer.seconds, "s")
+    print_row(path, "the same, cached", warm.seconds, peer.seconds, "s")
+    print_row(path, "peak memory for the first", cold.megabytes, peer.megabytes, "MB")
+
+
+def report_bulk(path):
+    bulk, peer = measure_interleaved(make_say_job(path, 5000), make_markovify_job(path, 5000))
+    print_row(path, "5,000 sentences", bulk.seconds, peer.seconds, "s")
+    with isolate_home():
+        store_ratings(path, 10_000)
+        rated, peer = measure_interleaved(
+            make_say_job(path, 5000, is_cached=True), make_markovify_job(path, 5000)
+        )
+    print_row(path, "the same, with 10,000 ratings", rated.seconds, peer.seconds, "s")
+
+
+def report_growth(path, directory):
+    one, five, ten, fifty = (copy_prefix(path, size, directory) for size in (1, 5, 10, 50))
+    repeated, one_line = directory / "repeated.txt", directory / "line.txt"
+    repeated.write_text(REPEATED_SENTENCE * (1_000_000 // len(REPEATED_SENTENCE)))
+    with ten.open("rb") as source, one_line.open("wb") as target:
+        target.writelines(line.strip() + b" " for line in source)
+
+    def measure_texts(*paths):
+        return measure_interleaved(*map(make_say_job, paths))
+
+    pairs = {
+        "50 MB against 5 MB": measure_texts(five, fifty),
+        "10,000 ratings against 1,000": [measure_with_ratings(one, n) for n in (1000, 10_000)],
+        "1 MB of one sentence against prose": measure_texts(one, repeated),
+        "10 MB on one line against wrapped": measure_texts(ten, one_line),
+    }
+    print("\n| first quote | time | memory |\n| --- | --- | --- |")
+    for name, (baseline, cost) in pairs.items():
+        ratios = (f"{after / before:.1f}×" for before, after in zip(baseline, cost, strict=True))
+        print(f"| {name} |", " | ".join(ratios), "|")
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("book", type=Path)
-    parser.add_argument("large", type=Path)
+    parser.add_argument("--large", nargs="+", type=Path, default=[])
+    parser.add_argument("--books", nargs="+", type=Path, default=[])
+    parser.add_argument("--growth", type=Path)
     arguments = parser.parse_args()
-    book = arguments.book
     with isolate_home() as directory:
-        five, ten, fifty = (copy_prefix(arguments.large, size, directory) for size in (5, 10, 50))
-        print("| job | fast-markov | markovify | ratio |\n| --- | --- | --- | --- |")
-        cold, warm, many, peer, peer_two, peer_many = measure_interleaved(
-            make_say_job(ten),
-            make_say_job(ten, is_cached=True),
-            make_say_job(ten, 2001, is_cached=True),
-            *(make_markovify_job(ten, count) for count in (1, 2, 502)),
-        )
-        print_row("first quote from 10 MB, not cached", cold.seconds, peer.seconds, "s")
-        print_row("the same, cached", warm.seconds, peer.seconds, "s")
-        print_row("peak memory for the first", cold.megabytes, peer.megabytes, "MB")
-        bulk, peer_bulk = measure_interleaved(
-            make_say_job(book, 5000), make_markovify_job(book, 5000)
-        )
-        print_row(f"5,000 sentences from {book.name}", bulk.seconds, peer_bulk.seconds, "s")
-        with isolate_home():
-            store_ratings(book, 10_000)
-            rated, peer_bulk = measure_interleaved(
-                make_say_job(book, 5000, is_cached=True), make_markovify_job(book, 5000)
-            )
-        print_row("the same, with 10,000 ratings", rated.seconds, peer_bulk.seconds, "s")
-        marginal_ms = (many.seconds - warm.seconds) / 2
-        peer_marginal_ms = (peer_many.seconds - peer_two.seconds) * 2
-        print_row("each further sentence from 10 MB", marginal_ms, peer_marginal_ms, "ms")
-
-        print("\n| growth | time | memory |\n| --- | --- | --- |")
-        pairs = {
-            "50 MB against 5 MB": measure_interleaved(make_say_job(five), make_say_job(fifty)),
-            "10,000 ratings against 1,000": [measure_with_ratings(book, n) for n in (1000, 10_000)],
-        }
-        for name, (small, large) in pairs.items():
-            ratios = (f"{after / before:.1f}×" for before, after in zip(small, large, strict=True))
-            print(f"| {name} |", " | ".join(ratios), "|")
+        print("| text | job | fast-markov | markovify | ratio |\n" + "| --- " * 5 + "|")
+        for path in arguments.large:
+            report_first_quote(path)
+        for path in arguments.books:
+            report_bulk(path)
+        if arguments.growth:
+            report_growth(arguments.growth, directory)
 
 
 if __name__ == "__main__":
