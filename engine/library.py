@@ -1,43 +1,28 @@
 """The part of the facade that stores, lists, edits and posts rated quotes."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
 from contextlib import closing
 from dataclasses import replace
 from itertools import islice
-from typing import Any
 
 from engine.common.errors import OptionError
 from engine.common.quote import Quote, Rating
 from engine.common.sanitize import sanitize_text
-from engine.config.options import Options
+from engine.quotes import VoiceQuotes
 from engine.storage.entry import REASONS, Entry
 from engine.storage.records import hash_event
 lazy from engine.export.merged_quotes import hash_merged_lines
 lazy from engine.export.redaction import redact_quote
 lazy from engine.posting import PostingQueue
-lazy from engine.preferences.service import RatingService
 lazy from engine.readers import redact_contacts
 lazy from engine.text.normalization import normalize_case
 
 
-class VoiceLibrary(ABC):
-    """The base class of `Voice`.
+class VoiceLibrary(VoiceQuotes):
+    """A base class of `Voice`.
 
     A method that changes an entry raises `StorageError` if that entry was undone or deleted.
     """
-
-    _options: Options
-    _ratings: RatingService
-
-    @abstractmethod
-    def quote(self, **options: Any) -> Quote: ...
-
-    @abstractmethod
-    def edit(self, quote: Quote, text: str) -> Quote: ...
-
-    @abstractmethod
-    def filter_quotes(self, quotes: Iterable[Quote]) -> list[Quote]: ...
 
     @property
     def byline(self) -> str:

@@ -4,22 +4,15 @@ import os
 from collections.abc import Iterable, Iterator
 from contextlib import closing, suppress
 from dataclasses import replace
-from functools import cached_property
 from pathlib import Path
 from random import Random
 from threading import Event
 from typing import Any, Self
 
-from engine.common.errors import (
-    OptionFormatter,
-    StorageError,
-    VoiceError,
-    WriteError,
-    format_message,
-)
+from engine.common.errors import OptionFormatter, StorageError, WriteError, format_message
 from engine.common.paths import expand_user
 from engine.common.progress import ProgressCallback, ignore_progress
-from engine.common.quote import Quote, Rating
+from engine.common.quote import Rating
 from engine.common.stats import Stats
 from engine.config.options import FIXED_OPTIONS, STEERING_OPTIONS, Options, resolve_options
 from engine.config.sources import SourcePath, VoiceConfig, resolve_config
@@ -34,10 +27,6 @@ lazy from engine.corpus.collection import CorpusCollection
 lazy from engine.corpus.guests import list_guest_files
 lazy from engine.export.merged_quotes import erase_merged_quotes
 lazy from engine.export.voice_directory import write_voice_directory
-lazy from engine.generation.editing import apply_edit, select_sentences
-lazy from engine.generation.quote_filter import filter_quotes
-lazy from engine.generation.quote_generator import QuoteGenerator
-lazy from engine.generation.repair import QuoteRepairer
 lazy from engine.preferences.service import RatingService
 lazy from engine.preferences.summary import choose_summary
 lazy from engine.storage.backups import erase_from_backups
@@ -103,11 +92,8 @@ class Voice(VoiceLibrary):
         self.notices = self.format_notices()
         self.cancellation = Event()
         self._rng, self._progress = rng, progress
-
-    @cached_property
-    def _generator(self) -> QuoteGenerator:
-        """Created on first use, so that commands that generate nothing do not import it."""
-        return QuoteGenerator(self._collection, self._rng, self.cancellation, self._progress)
+        self._file_keys: dict[tuple[str, ...], set[object]] = {}
+        """By guests. An export of cards calls `uses_file` for each card."""
 
     def __enter__(self) -> Self:
         return self
@@ -119,10 +105,6 @@ class Voice(VoiceLibrary):
         """Cache the prefetched quotes and close the database. Ratings are already on disk."""
         self._close_generator()
         self._ratings.close()
-
-    def _close_generator(self) -> None:
-        if generator := vars(self).pop("_generator", None):
-            generator.close()
 
     def delete_entries(self, entries: Iterable[Entry]) -> None:
         """Erase `entries` from the database, the cache and, if merged, `input`, permanently."""
@@ -188,113 +170,6 @@ class Voice(VoiceLibrary):
         self._options = resolve_options(replace(self._options, **unset), options, is_open=True)
         self._base_options = replace(self._base_options, **unset)
 
-    def quote(self, **options: Any) -> Quote:
-        """Return a new quote.
-
-        Args:
-            **options: Overrides for this quote, such as `about="ship"`. Bans accumulate.
-
-        Raises:
-            OptionError: An option is unknown, invalid, or fixed on opening.
-            ConstraintError: No new quote satisfies the options.
-        """
-        return next(self.generate_quotes(1, **options))
-
-    def generate_quotes(self, count: int, /, **options: Any) -> Iterator[Quote]:
-        """Yield `count` new quotes, as that many calls of `quote` would."""
-        self._collection.config.settings.check_lengths()
-        resolved = resolve_options(self._options, options, is_open=True)
-        use_prefetched = resolved == self._options
-        self._ratings.refresh_state()
-        for _ in range(count):
-            yield self._generator.generate_quote(resolved, self._ratings.state, use_prefetched)
-
-    def prepare(self) -> bool:
-        """Prefetch a quote for the next `quote`, and return whether another would help."""
-        # `quote` meets the same error, and reports it.
-        with suppress(VoiceError):
-            return self._generator.prefetch_quote(self._options, self._ratings.refresh_state())
-        return False
-
-    def supports_high_quality(self) -> bool:
-        """Return whether the language model applies to this language and the style in force."""
-        return self._generator.supports_scorer(self._options)
-
-    def has_prepared_quote(self) -> bool:
-        """Return whether `quote()` can return a quote from `prepare` or from an earlier run."""
-        return self._generator.has_prefetched_quote(self._options, self._ratings.refresh_state())
-
-    def foresee(self, quote: Quote) -> None:
-        """Precompute the effect of rating `quote`, which makes `rate` faster. No result changes."""
-        state = self._ratings.state
-        for rating in (Rating.GOOD, Rating.BAD):
-            state.precompute_model(Entry.from_quote(quote, rating))
-            if self.cancellation.is_set():
-                return
-        if not quote.has_guest:
-            self._collection.feedback.get_corpora([*state.good_sentences, quote.sentences])
-
-    def reroll(self, quote: Quote, index: int) -> Quote:
-        """Return `quote` with a new sentence in place of `quote.sentences[index]`.
-
-        Raises:
-            IndexError: `index` is out of range.
-            ConstraintError: No new sentence satisfies the options.
-        """
-        return self._get_repairer().replace_sentence(quote, range(len(quote.sentences))[index])
-
-    def append_sentence(self, quote: Quote) -> Quote:
-        """Return `quote` with a following sentence. Raises like `reroll`."""
-        return self._get_repairer().replace_sentence(quote, len(quote.sentences))
-
-    def suggest_endings(self, quote: Quote, count: int = 5) -> list[Quote]:
-        """Return up to `count` quotes that differ after the first piece of the last sentence.
-
-        Raises:
-            ConstraintError: The text has no other ending that satisfies the options.
-        """
-        return self._get_repairer().suggest_endings(quote, count)
-
-    def suggest_openings(self, quote: Quote, count: int = 5) -> list[Quote]:
-        """Return up to `count` quotes that differ before the last piece of the first sentence.
-
-        Raises:
-            ConstraintError: The text has no other opening that satisfies the options.
-        """
-        return self._get_repairer().suggest_openings(quote, count)
-
-    def keep_sentence(self, quote: Quote, index: int) -> Quote:
-        """Return `quote` with only `quote.sentences[index]`."""
-        return select_sentences(quote, [range(len(quote.sentences))[index]], self._collection)
-
-    def drop_sentence(self, quote: Quote, index: int) -> Quote:
-        """Return `quote` without `quote.sentences[index]`.
-
-        Raises:
-            OptionError: It is the only sentence.
-        """
-        indices = list(range(len(quote.sentences)))
-        del indices[index]
-        return select_sentences(quote, indices, self._collection)
-
-    def _get_repairer(self) -> QuoteRepairer:
-        return self._generator.get_repairer(self._options, self._ratings.refresh_state())
-
-    def edit(self, quote: Quote, text: str) -> Quote:
-        """Return `quote` rewritten as `text`. Rating the result learns from the difference.
-
-        Raises:
-            VoiceError: `text` has no words.
-        """
-        return apply_edit(quote, text, self._collection)
-
-    def filter_quotes(self, quotes: Iterable[Quote], options: Options | None = None) -> list[Quote]:
-        """Return the `quotes` that satisfy the bounds, `ban`, `about` and `start`.
-
-        These come from `options`, or else from the options in force.
-        """
-        return filter_quotes(quotes, options or self._options, self._collection)
-
     def sentences(self) -> Iterator[str]:
         """Yield the training sentences: the cleaned text, then the good quotes."""
         return self._collection.iter_sentences(self._ratings.refresh_state().good_sentences)
@@ -338,11 +213,11 @@ class Voice(VoiceLibrary):
 
     def uses_file(self, path: Path) -> bool:
         """Return whether `path` is a source, guest, settings file or database of this voice."""
-        files = [*self._collection.config.list_files(), *filter(None, [self._ratings.path])]
-        files += list_guest_files(self._options.guest + self._base_options.guest)
-        if not path.exists():
-            return os.path.realpath(path) in map(os.path.realpath, files)
-        return any(file.exists() and path.samefile(file) for file in files)
+        if (guests := self._options.guest + self._base_options.guest) not in self._file_keys:
+            files = [*self._collection.config.list_files(), *list_guest_files(guests)]
+            files += filter(None, [self._ratings.path])
+            self._file_keys[guests] = {*_list_file_keys(file) for file in files}
+        return not self._file_keys[guests].isdisjoint(_list_file_keys(path))
 
     def save_as(self, folder: SourcePath, grown: bool = True, keep_ratings: bool = False) -> Path:
         """Write the text and the options in force as a voice directory, and return its path.
@@ -364,3 +239,12 @@ class Voice(VoiceLibrary):
         return write_voice_directory(
             directory, self._collection, self._options, state, self._ratings.posts, grown
         )
+
+
+def _list_file_keys(path: Path) -> list[object]:
+    """Return the real path, and the inode if there is one, which a hard link shares."""
+    keys: list[object] = [os.path.realpath(path)]
+    with suppress(OSError):
+        status = path.stat()
+        keys.append((status.st_dev, status.st_ino))
+    return keys
