@@ -202,8 +202,8 @@ class DatabaseLocator:
     def _describe_candidate(self, stored: StoredVoice, match: Match) -> Message:
         count = stored.ratings.total
         ratings = "Ratings" if count is None else f"{count:,} rating{'s' * (count != 1)}"
-        path = shlex.quote(str(stored.database_path))
-        attach = t"To copy them to this voice, use {'attach_ratings':option} {path}"
+        path, pronoun = shlex.quote(str(stored.database_path)), "it" if count == 1 else "them"
+        attach = t"To copy {pronoun} to this voice, use {'attach_ratings':option} {path}"
         if match is Match.ALL_SPEAKERS:
             return t"{ratings} of this source can be opened with {'all_speakers':option}. {attach}"
         if match is Match.REPLACED:

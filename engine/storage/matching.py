@@ -88,13 +88,13 @@ class VoiceMatcher:
 
     def _match_other_paths(self, stored: StoredVoice, identity: Identity) -> Match | None:
         paths = self._identity.paths
-        old_paths = sorted(set(identity.paths) - set(paths))
+        old_paths = set(identity.paths) - set(paths)
         if len(identity.paths) == len(paths) and self._is_moved_text(stored, identity):
-            return Match.RELATED if self._is_still_held(stored, old_paths) else Match.SAME
+            return Match.RELATED if self._is_still_held(stored, identity) else Match.SAME
         # A source that is opened alone is not mistaken for an intact mashup that contains it.
         if len(paths) == 1 and paths[0] in identity.paths and all(map(os.path.exists, old_paths)):
             return None
-        is_related = not set(paths).isdisjoint(identity.paths) or self._shares_text(stored)
+        is_related = old_paths != set(identity.paths) or self._shares_text(stored)
         return Match.RELATED if is_related else None
 
     def _is_identical_text(self, identity: Identity) -> bool:
@@ -152,11 +152,16 @@ class VoiceMatcher:
             return True
         return word_counts[0] == word_counts[1] and self._has_same_input(identity)
 
-    def _is_still_held(self, stored: StoredVoice, old_paths: Sequence[str]) -> bool:
-        """Return whether one of `old_paths` has the rated text, or cannot be checked."""
+    def _is_still_held(self, stored: StoredVoice, identity: Identity) -> bool:
+        """Return whether a path that only `identity` has holds its text, or cannot be checked."""
         options = self._collection.config.settings.options
         options = Options(all_speakers=True, column=options.column, encoding=options.encoding)
-        for path in map(Path, old_paths):
+        # A voice directory in a mashup is one path, but may have several signatures.
+        has_own_signatures = len(identity.signatures) == len(identity.paths)
+        current_paths = set(map(Path, self._identity.paths))
+        for index, path in enumerate(map(Path, identity.paths)):
+            if path in current_paths:
+                continue
             try:
                 if not (path.is_dir() or (path.is_file() and path.stat().st_size)):
                     continue
@@ -165,7 +170,12 @@ class VoiceMatcher:
                 if path.is_file() or not os.access(path, os.R_OK):
                     return True
                 continue
-            if not any(results := _find_probes(stored, corpora)) or _has_any_share(results):
+            results = (
+                [Signature(*identity.signatures[index]).find_probes(corpora)]
+                if has_own_signatures
+                else _find_probes(stored, corpora)
+            )
+            if not any(results) or _has_any_share(results):
                 return True
         return False
 
