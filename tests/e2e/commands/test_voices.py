@@ -91,11 +91,12 @@ def test_voice_toml_sets_sources_length_range_units_and_marker(voice_directory):
     ]
 
 
-def test_voice_directory_keeps_ratings_when_its_text_is_replaced(voice_directory):
+def test_voice_directory_serves_old_ratings_to_new_text_only_once_attached(voice_directory):
     source = voice_directory
     good, *_ = run_rate_command(source, "good bad neutral")
     (voice_directory / "input").write_text(OTHER_TEXT)
-    assert read_stats(source)["ratings"] == {"good": 1, "bad": 1, "neutral": 1}
+    assert run_command("sentences", source).split() == OTHER_TEXT.split()
+    assert sum(read_stats(source, "--attach-ratings", source)["ratings"].values()) == 3
     assert run_command("sentences", source).split() == [*OTHER_TEXT.split(), *good["text"].split()]
 
 
