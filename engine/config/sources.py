@@ -4,12 +4,13 @@ import hashlib
 import os
 import sys
 from collections.abc import Callable, Sequence
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
 from typing import Any
+lazy import filecmp
 
 lazy from xxhash import xxh3_128
 
@@ -194,7 +195,7 @@ def _resolve_argument(argument: SourcePath, options: Options) -> VoiceConfig:
     settings = read_settings(directory) if directory else Settings()
     if path is None:
         name = "standard input"
-    elif directory and directory.resolve() == get_sample_directory():
+    elif directory and _is_sample(directory):
         name = SAMPLE_NAME
     else:
         absolute_path = Path(os.path.abspath(path))  # noqa: PTH100
@@ -213,6 +214,17 @@ def _resolve_argument(argument: SourcePath, options: Options) -> VoiceConfig:
     sources = _apply_source_options([Source(p, settings) for p in source_paths], file_options)
     paths = [path.resolve()] if path else []
     return VoiceConfig(name, sources, settings, file_options, paths, directory)
+
+
+def _is_sample(directory: Path) -> bool:
+    """A clone of the repository has its own copy of the installed sample's files."""
+    sample = get_sample_directory()
+    with suppress(OSError):
+        return directory.samefile(sample) or (
+            not (directory / "voice.toml").exists()
+            and all(filecmp.cmp(directory / name, sample / name) for name in ("input", "byline"))
+        )
+    return False
 
 
 def _select_parts(voices: Sequence[VoiceConfig], options: Options) -> list[VoiceConfig]:

@@ -126,3 +126,10 @@ def test_cancelled_open_stores_nothing(isolated_home, activity):
     with pytest.raises(RequestCancelledError):
         Voice.open("book.txt", progress=cancel)
     assert list(isolated_home.iterdir()) == []
+
+
+def test_clone_is_named_the_sample_until_its_text_changes(voice_directory):
+    shutil.copy(SAMPLE_PATH.with_name("byline"), voice_directory)
+    assert preview_source(voice_directory).name == "the sample"
+    (voice_directory / "input").write_text("We rowed up the river.")
+    assert preview_source(voice_directory).name == "coach"
