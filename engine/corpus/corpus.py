@@ -14,7 +14,7 @@ import numpy as np
 
 from engine.common.arrays import Array, compute_offsets, concatenate_ranges
 from engine.common.stats import FileReport
-from engine.corpus.ngram_index import MIN_NGRAM_SIZE, NgramIndex, encode_words
+from engine.corpus.ngram_index import MIN_NGRAM_SIZE, NgramIndex
 from engine.corpus.suffix_index import SuffixIndex
 from engine.text.normalization import find_first_word, normalize_case
 
@@ -123,11 +123,11 @@ class Corpus:
     def find_sentence_indices(self, token_indices: Array) -> Array:
         return self.bounds.searchsorted(token_indices, "right") - 1
 
-    def find_words(self, words: Sequence[str]) -> tuple[int, int] | None:
-        """Return the token range of one occurrence of three or more normalized `words`."""
-        if len(words) < MIN_NGRAM_SIZE:
+    def find_words(self, codes: list[int]) -> tuple[int, int] | None:
+        """Return the token range of one occurrence of three or more words, given as `codes`."""
+        if len(codes) < MIN_NGRAM_SIZE:
             return None
-        if (position := self.ngram_index.find_ngram(encode_words(words), len(words))) is None:
+        if (position := self.ngram_index.find_ngram(codes, len(codes))) is None:
             return None
         index = bisect_right(self.word_offsets.data, position) - 1
         start, stop = self.starts.data[index], self.stops.data[index]
@@ -136,7 +136,7 @@ class Corpus:
             self.remaining_words.data[start:stop],
             self.word_offsets.data[index + 1] - position,
         )
-        offsets = (bisect_left(counts, -count, key=neg) for count in (first, first - len(words)))
+        offsets = (bisect_left(counts, -count, key=neg) for count in (first, first - len(codes)))
         return start + min(next(offsets), stop - start - 1), start + next(offsets)
 
     def get_sentence(self, sentence_index: int) -> str:

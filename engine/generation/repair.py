@@ -7,7 +7,7 @@ from engine.common.quote import Piece, Quote
 from engine.corpus.collection import CorpusCollection
 from engine.corpus.search import Phrase
 from engine.generation.assembly import render_candidate, split_quote
-from engine.generation.candidates import USER_SOURCE, Candidate, LiteralText
+from engine.generation.candidates import USER_SOURCE, Candidate, LiteralText, encode_sentence
 from engine.generation.editing import apply_replacement, terminate_quote
 from engine.generation.lengths import get_separator
 from engine.generation.novelty_log import NoveltyLog, locate_pieces
@@ -25,7 +25,9 @@ class QuoteRepairer:
         """An `index` after the last sentence appends one."""
         if index == len(quote.sentences):
             quote = terminate_quote(quote)
-        pieces = [piece.text for piece in quote.pieces if piece.sentence == index - 1]
+        pieces = [
+            encode_sentence(piece.text) for piece in quote.pieces if piece.sentence == index - 1
+        ]
         spans = tuple(locate_pieces(pieces, self.collection.corpora))
         [candidate] = self.builder.fill_gap(Gap(quote, index, previous_spans=spans), 1)
         result = self._apply_candidate(quote, index, candidate)

@@ -13,6 +13,7 @@ from engine.config.options import Options
 from engine.config.sources import hash_file, resolve_config
 from engine.corpus.collection import CorpusCollection
 from engine.corpus.corpus import Corpus
+from engine.corpus.ngram_index import encode_words
 from engine.storage.catalog import Identity, StoredVoice, compute_key
 from engine.storage.signature import Signature
 from engine.text.normalization import split_normalized_words
@@ -202,6 +203,6 @@ def _find_probes(stored: StoredVoice, corpora: Sequence[Corpus]) -> list[list[bo
     for piece in [*entry.quote.pieces for entry in stored.ratings.newest]:
         words = split_normalized_words(piece.text)
         if len(words) >= _MIN_PIECE_WORDS and piece.source not in ("good quotes", "you", "unknown"):
-            is_found = any(corpus.find_words(words) for corpus in corpora)
+            is_found = any(corpus.find_words(encode_words(words)) for corpus in corpora)
             results[piece.source if piece.source in names else ""].append(is_found)
     return list(results.values())
