@@ -1,4 +1,4 @@
-"""Rebuilds every shipped weight file, in about two hours on one core.
+"""Rebuilds the coherence scorers and the word vectors, in about two hours on one core.
 
 python -m engine.training TEXT_DIRECTORY
 """
@@ -6,13 +6,11 @@ python -m engine.training TEXT_DIRECTORY
 import argparse
 from pathlib import Path
 
-import torch
-from huggingface_hub import hf_hub_download
-
 from engine.scoring import model_files
 from engine.scoring.installation import install_model
 from engine.scoring.language_model import LanguageModelScorer
 from engine.training import rebuild
+from engine.training.environment import configure_torch, download_backbone
 from engine.training.excerpts import load_excerpts
 from engine.training.samples import LABELS_PATH, Sample, read_samples
 from engine.training.word_table import build_word_table
@@ -20,13 +18,8 @@ from engine.training.word_vectors import build_word_vectors
 
 
 def rebuild_weights(text_directory: Path) -> None:
-    torch.manual_seed(0)
-    # Gradients become denormal late in training, which makes each step twice as slow.
-    torch.set_flush_denormal(True)
-    backbone_path, tokenizer_path = (
-        Path(hf_hub_download(file.repository, file.name, revision=file.revision))
-        for file in (model_files.BACKBONE_FILE, model_files.TOKENIZER_FILE)
-    )
+    configure_torch()
+    backbone_path, tokenizer_path = download_backbone()
     samples, excerpts = read_samples(LABELS_PATH, Sample), load_excerpts(text_directory)
     print("Fine-tuning the language model", flush=True)
     rebuild.train_adapter(samples, backbone_path, tokenizer_path)
@@ -42,5 +35,5 @@ def rebuild_weights(text_directory: Path) -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("text_directory", type=Path, help="the .txt files that docs/model.md lists")
+    parser.add_argument("text_directory", type=Path, help="a .txt file for each labelled source")
     rebuild_weights(parser.parse_args().text_directory)

@@ -50,27 +50,27 @@ class AdaptedEncoder(nn.Module):
         )
         states = words[token_ids] + positions[2 : 2 + token_ids.shape[1]] + types
         states, mask = (
-            self._normalize(states, "embeddings"),
+            self._apply_layer_norm(states, "embeddings"),
             (token_ids != _PADDING_ID)[:, None, None],
         )
         for index in range(_LAYER_COUNT):
             layer = f"encoder.layer.{index}"
             query, key, value = (
-                self._project(states, f"{layer}.{name}")
+                self._apply_linear(states, f"{layer}.{name}")
                 .unflatten(2, (_ATTENTION_HEADS, -1))
                 .transpose(1, 2)
                 for name in _LINEAR_NAMES[:3]
             )
             attended = functional.scaled_dot_product_attention(query, key, value, mask)
-            update = self._project(
+            update = self._apply_linear(
                 attended.transpose(1, 2).flatten(2), f"{layer}.attention.output.dense"
             )
-            states = self._normalize(states + update, f"{layer}.attention.output")
+            states = self._apply_layer_norm(states + update, f"{layer}.attention.output")
             # Only the first token reaches the head.
             states = states[:, :1] if index == _LAYER_COUNT - 1 else states
-            hidden = functional.gelu(self._project(states, f"{layer}.intermediate.dense"))
-            update = self._project(hidden, f"{layer}.output.dense")
-            states = self._normalize(states + update, f"{layer}.output")
+            hidden = functional.gelu(self._apply_linear(states, f"{layer}.intermediate.dense"))
+            update = self._apply_linear(hidden, f"{layer}.output.dense")
+            states = self._apply_layer_norm(states + update, f"{layer}.output")
         return self.head(states[:, 0])
 
     def export_adapter(self, scale: float, offset: float) -> dict[str, Tensor]:
@@ -84,7 +84,7 @@ class AdaptedEncoder(nn.Module):
             tensors |= {f"{name}.up": up.half(), f"{name}.down": down.half()}
         return {name: tensor.detach().contiguous() for name, tensor in tensors.items()}
 
-    def _project(self, states: Tensor, name: str) -> Tensor:
+    def _apply_linear(self, states: Tensor, name: str) -> Tensor:
         output = functional.linear(
             states, *(self._backbone[f"{name}.{k}"] for k in ("weight", "bias"))
         )
@@ -93,12 +93,12 @@ class AdaptedEncoder(nn.Module):
         index = self._names.index(name)
         return output + states @ self.downs[index].T @ self.ups[index].T
 
-    def _normalize(self, states: Tensor, name: str) -> Tensor:
+    def _apply_layer_norm(self, states: Tensor, name: str) -> Tensor:
         weight, bias = (self._backbone[f"{name}.LayerNorm.{k}"] for k in ("weight", "bias"))
         return functional.layer_norm(states, [_WIDTH], weight, bias)
 
 
-def fine_tune(model: AdaptedEncoder, samples: Sequence[Sample], learning_rate: float) -> None:
+def train_encoder(model: AdaptedEncoder, samples: Sequence[Sample], learning_rate: float) -> None:
     """Train for one epoch."""
     optimizer = torch.optim.AdamW(model.parameters(), learning_rate, weight_decay=0, fused=True)
     step_count = math.ceil(len(samples) / _BATCH_SIZE)
@@ -114,7 +114,7 @@ def fine_tune(model: AdaptedEncoder, samples: Sequence[Sample], learning_rate: f
         schedule.step()
 
 
-def calibrate(model: AdaptedEncoder, samples: Sequence[Sample]) -> tuple[float, float]:
+def fit_calibration(model: AdaptedEncoder, samples: Sequence[Sample]) -> tuple[float, float]:
     """Return the scale and offset that make the scores of held-out `samples` log odds."""
     batches = list(_iter_batches(samples))
     with torch.no_grad():

@@ -48,18 +48,18 @@ def locate_labels(
         prefix, suffix = sample.prefix.lower(), sample.suffix.lstrip().lower()
         if sample.context or not suffix:
             continue
-        heads = _find_sentences(forward[get_text_name(sample.prefix_source)], prefix)
+        prefix_sentences = _find_sentences(forward[get_text_name(sample.prefix_source)], prefix)
         donors = _find_sentences(backward[get_text_name(sample.suffix_source)], suffix[::-1])
-        if heads and donors:
-            shared = min(heads.keys() & donors.keys(), default=-1)
-            head, donor = (
-                heads.get(shared, heads[min(heads)]),
+        if prefix_sentences and donors:
+            shared = min(prefix_sentences.keys() & donors.keys(), default=-1)
+            prefix_sentence, donor = (
+                prefix_sentences.get(shared, prefix_sentences[min(prefix_sentences)]),
                 donors.get(shared, donors[min(donors)]),
             )
-            left, right = excerpts[head.excerpt_index], excerpts[donor.excerpt_index]
-            end = _find_split(left, head, len(head.text) - len(prefix))
+            left, right = excerpts[prefix_sentence.excerpt_index], excerpts[donor.excerpt_index]
+            end = _find_split(left, prefix_sentence, len(prefix_sentence.text) - len(prefix))
             suffix_start = _find_split(right, donor, len(suffix))
-            rows_by_pair[left, right].append((head.start, end, suffix_start, row))
+            rows_by_pair[left, right].append((prefix_sentence.start, end, suffix_start, row))
 
     parts, found_rows = [], []
     for (left, right), rows in rows_by_pair.items():

@@ -72,7 +72,7 @@ def retrieve_shuffled(
     context = columns.Context(request, Parameters(), _EMPTY_NOVELTY)
     batch: Batch = retrieve_splices(context, rng, seed_count)
     if best_count:
-        # A quote's usual length is rewarded as it is in ranking, or only stubs would be sampled.
+        # Without the length columns, only the shortest splices would be sampled.
         for stage in (
             Stage([columns.score_with_linear_model], max(10 * best_count, _MIN_SCORED_COUNT)),
             Stage([columns.score_with_packaged_model, columns.score_length], best_count),
@@ -115,21 +115,22 @@ def sample_pairs(
 ) -> Iterator[Sample]:
     """Yield second sentences for each excerpt's best splices, as `sentences=2` retrieves them."""
 
-    def search(request: SentenceRequest, count: int) -> Iterator[Candidate]:
+    def search_candidates(request: SentenceRequest, count: int) -> Iterator[Candidate]:
         request = request._replace(target_chars=SHORT_SENTENCE_CHARS)
         batch = retrieve_shuffled(request, rng, _SEARCH_SEEDS, count)
         return (build_candidate(request, batch, index) for index in range(len(batch)))
 
     for request in _iter_requests(excerpts, rng):
         corpus = request.suffix_corpus
-        for first in search(request, first_count):
+        for first in search_candidates(request, first_count):
             second_request = make_request(corpus, request.starts.corpus)._replace(
                 topic=find_shared_keywords(split_normalized_words(first.text), [corpus]),
                 preceding=(first.text,),
                 previous_spans=first.spans,
             )
             yield from (
-                make_sample(each, first.text) for each in search(second_request, second_count)
+                make_sample(each, first.text)
+                for each in search_candidates(second_request, second_count)
             )
 
 

@@ -15,7 +15,7 @@ from engine.scoring.embeddings import load_word_table
 from engine.scoring.model_files import ADAPTER_PATH, ADAPTER_VERSION_PATH
 from engine.scoring.packaged import PACKAGED_WEIGHTS_PATH, compute_head_features, load_weights
 from engine.scoring.scorer import TextScorer
-from engine.training.encoder import AdaptedEncoder, calibrate, fine_tune
+from engine.training.encoder import AdaptedEncoder, fit_calibration, train_encoder
 from engine.training.head import train_head
 from engine.training.label_inputs import locate_labels
 from engine.training.pool import SpliceInputs, concatenate_inputs, sample_sides, sample_singles
@@ -33,7 +33,7 @@ def train_adapter(samples: Sequence[Sample], backbone_path: Path, tokenizer_path
     model = AdaptedEncoder(backbone_path, tokenizer_path)
     for rounds, learning_rate in _FINE_TUNING_STAGES:
         stage = [each for each in samples if each.labelling_round in rounds]
-        fine_tune(
+        train_encoder(
             model, [each for each in stage if not is_held_out(each.prefix_source)], learning_rate
         )
     save_adapter(model, samples)
@@ -43,7 +43,7 @@ def save_adapter(model: AdaptedEncoder, samples: Sequence[Sample]) -> None:
     held_out = [
         each for each in samples if is_held_out(each.prefix_source) and each.labelling_round >= 4
     ]
-    save_file(model.export_adapter(*calibrate(model, held_out)), ADAPTER_PATH)
+    save_file(model.export_adapter(*fit_calibration(model, held_out)), ADAPTER_PATH)
     digest = hashlib.sha256(ADAPTER_PATH.read_bytes()).hexdigest()
     ADAPTER_VERSION_PATH.write_text(f"{digest[:12]}\n")
 

@@ -4,23 +4,19 @@ python -m engine.training.humor write TEXT_DIRECTORY SHEET_DIRECTORY
 python -m engine.training.humor import SHEET_DIRECTORY
 python -m engine.training.humor train
 
-Between the first two, one reader writes sheet-N.labels for each sheet-N.txt. See ../README.md.
+Between the first two, one reader writes sheet-N.labels for each sheet-N.txt. An entry is the line's
+number, a colon, its coherence, its humor, and "!" if it is offensive: `7:23!`.
 """
 
-import argparse
-from pathlib import Path
+from engine.training.humor.labelling import import_round, write_round
+from engine.training.humor.rebuild import rebuild_weights
+from engine.training.sheets import run_action
 
-lazy from engine.training.humor.labelling import import_labels, write_sheets
-lazy from engine.training.humor.rebuild import rebuild_weights
-
-parser = argparse.ArgumentParser(description=__doc__)
-parser.add_argument("action", choices=("write", "import", "train"))
-parser.add_argument("directories", nargs="*", type=Path)
-arguments = parser.parse_args()
-match arguments.action:
-    case "write":
-        write_sheets(*arguments.directories)
-    case "import":
-        import_labels(*arguments.directories)
-    case "train":
-        rebuild_weights()
+run_action(
+    __doc__,
+    {
+        "write": (write_round, ["text_directory", "sheet_directory"]),
+        "import": (import_round, ["sheet_directory"]),
+        "train": (rebuild_weights, []),
+    },
+)

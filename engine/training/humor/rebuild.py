@@ -2,16 +2,15 @@
 
 from collections.abc import Callable, Sequence
 from itertools import batched
-from pathlib import Path
 
 import torch
-from huggingface_hub import hf_hub_download
 from torch import Tensor
 
 from engine.config.guests import GUESTS_DIRECTORY
 from engine.scoring import model_files
 from engine.scoring.installation import install_model
 from engine.scoring.language_model import LanguageModelScorer
+from engine.training.environment import configure_torch, download_backbone
 from engine.training.humor.fitting import compute_auc
 from engine.training.humor.head import HumorHead, train_head
 from engine.training.humor.samples import LABELS_PATH, POSTABLE_HUMOR, HumorSample
@@ -24,9 +23,7 @@ _BEST_LINES_ROUND = 5
 
 
 def rebuild_weights() -> None:
-    torch.manual_seed(0)
-    # Gradients become denormal late in training, which makes each step twice as slow.
-    torch.set_flush_denormal(True)
+    configure_torch()
     install_model()
     samples = read_samples(LABELS_PATH, HumorSample)
     scorer = LanguageModelScorer(model_files.get_model_status().directory)
@@ -35,12 +32,8 @@ def rebuild_weights() -> None:
         for lines in batched({sample.line for sample in samples}, 1000, strict=False)
         for line, each in zip(lines, scorer.compute_states(lines), strict=True)
     }
-    backbone_path, tokenizer_path = (
-        Path(hf_hub_download(file.repository, file.name, revision=file.revision))
-        for file in (model_files.BACKBONE_FILE, model_files.TOKENIZER_FILE)
-    )
     guest_text = " ".join(path.read_text("utf-8") for path in GUESTS_DIRECTORY.glob("*.txt"))
-    train_scorers(samples, states, Vocabulary(guest_text, backbone_path, tokenizer_path))
+    train_scorers(samples, states, Vocabulary(guest_text, *download_backbone()))
 
 
 def train_scorers(
@@ -51,7 +44,7 @@ def train_scorers(
     def select_samples(predicate: Callable[[str], bool]) -> list[HumorSample]:
         return [s for s in samples if predicate(s.prefix_source) or predicate(s.suffix_source)]
 
-    def train_both(part: Sequence[HumorSample]) -> tuple[HumorHead, Student]:
+    def train_head_and_student(part: Sequence[HumorSample]) -> tuple[HumorHead, Student]:
         part = [*part, *[each for each in part if each.labelling_round == _BEST_LINES_ROUND] * 2]
         part_states = [states[each.line] for each in part]
         head = train_head(part, part_states)
@@ -62,9 +55,9 @@ def train_scorers(
         "guests": select_samples(_HELD_OUT_GUESTS.__contains__),
     }
     excluded = {*part for part in held_out.values()}
-    head, student = train_both([each for each in samples if each not in excluded])
-    for name, rows_of_sources in held_out.items():
-        part = [each for each in rows_of_sources if each.labelling_round != _BEST_LINES_ROUND]
+    head, student = train_head_and_student([each for each in samples if each not in excluded])
+    for name, source_samples in held_out.items():
+        part = [each for each in source_samples if each.labelling_round != _BEST_LINES_ROUND]
         humor, grammar, offense = head.predict([states[each.line] for each in part]).T
         rows = [(s.grade >= POSTABLE_HUMOR, s.coherence > 0, s.is_offensive > 0) for s in part]
         is_postable, is_grammatical, is_offensive = torch.tensor(rows).T
@@ -76,5 +69,5 @@ def train_scorers(
             f"offense {compute_auc(offense, is_offensive):.3f}",
             flush=True,
         )
-    for model in train_both(samples):
+    for model in train_head_and_student(samples):
         model.save_weights()
