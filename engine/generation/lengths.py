@@ -26,7 +26,7 @@ def get_length_scale(language: str) -> float:
 
 
 class LengthPolicy:
-    """`texts` are the sentences that the quote has so far, and `factor` scales its target."""
+    """`texts` are the sentences that the quote has so far."""
 
     def __init__(
         self, constraints: Constraints, style: str, language: str, sampler: CorpusSampler
@@ -61,19 +61,17 @@ class LengthPolicy:
         remaining_chars = self._max_chars - self.count_used_chars(texts)
         return bool(texts) and remaining_chars < self._min_sentence_chars
 
-    def has_target_length(self, texts: Sequence[str], factor: float) -> bool:
+    def has_target_length(self, texts: Sequence[str]) -> bool:
         if self._is_smooth or self.is_posts:
-            sufficient_chars = _SUFFICIENT_TARGET_SHARE * self._target_chars * factor
+            sufficient_chars = _SUFFICIENT_TARGET_SHARE * self._target_chars
         else:
-            sufficient_chars = (
-                round(_WALK_QUOTE_CHARS * self._scale) * factor - self._min_sentence_chars
-            )
+            sufficient_chars = round(_WALK_QUOTE_CHARS * self._scale) - self._min_sentence_chars
         return self.count_used_chars(texts) - self._separator_chars >= sufficient_chars
 
-    def compute_target_chars(self, is_alone: bool, factor: float) -> int:
+    def compute_target_chars(self, is_alone: bool) -> int:
         """Return one sentence's preferred length. Short ones are more often coherent."""
         if is_alone:
-            return round(self._target_chars * factor)
+            return round(self._target_chars)
         return round(min(self._target_chars, SHORT_SENTENCE_CHARS * self._scale))
 
     def should_combine_keywords(self, texts: Sequence[str], attempt_index: int) -> bool:

@@ -151,7 +151,7 @@ class QuoteBuilder:
                 return candidates if is_complete and len(texts) == required_count else None
             is_full = lengths.is_full(texts)
             can_stop = is_complete and not required_count and (is_full or not is_first)
-            if can_stop and (is_full or not self._needs_sequel(texts, attempt)):
+            if can_stop and (is_full or not self._needs_sequel(texts)):
                 return candidates
             if lengths.is_posts and candidates and candidates[-1].terminate():
                 continue
@@ -180,7 +180,7 @@ class QuoteBuilder:
                 return candidates if can_stop else None
             candidates += selected
 
-    def _needs_sequel(self, texts: Sequence[str], attempt: Attempt) -> bool:
+    def _needs_sequel(self, texts: Sequence[str]) -> bool:
         """Return whether a quote that meets its constraints should get another sentence."""
         lengths = self._lengths
         # Nothing may follow a punchline, or a post without a terminator.
@@ -189,7 +189,7 @@ class QuoteBuilder:
         # Only the language model can tell whether a sentence follows from another.
         if lengths.is_prose and not self.cascade.language_model:
             return False
-        return not lengths.has_target_length(texts, attempt.length_factor)
+        return not lengths.has_target_length(texts)
 
     def _is_coherent_sequel(self, candidate: Candidate) -> bool:
         return candidate.scores["coherence"] >= self.cascade.parameters.sufficient_coherence

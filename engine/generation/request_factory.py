@@ -51,10 +51,6 @@ class Attempt(NamedTuple):
         """The first two attempts tolerate nothing, and each later one a level more."""
         return _TOLERANCES[min(self.number, len(Tolerance))]
 
-    @property
-    def length_factor(self) -> float:
-        return self.preferences.length_factor if self.preferences else 1
-
 
 class RequestFactory:
     """Valid for one set of options and one rating state. Infeasible options raise at once."""
@@ -110,7 +106,7 @@ class RequestFactory:
         is_alone = not others and (options.sentences or 1) == 1
         is_smooth, is_humorous = self.style == "smooth", options.humor_level != "none"
         has_post_style = is_smooth and self.lengths.is_posts and not self._sampler.guests
-        target_chars = self.lengths.compute_target_chars(is_alone, attempt.length_factor)
+        target_chars = self.lengths.compute_target_chars(is_alone)
         if starts.join_log_odds is not None and not is_humorous:
             target_chars = min(target_chars, len(start_words) + _COMPLETION_CHARS)
         return SentenceRequest(

@@ -44,14 +44,14 @@ def build_examples(
 def find_change_point(is_good: Array, parameters: Parameters) -> int:
     """Return how many labels of `is_good`, newest first, follow the last fall in the good share."""
     totals, splits = compute_offsets(is_good), np.arange(1, len(is_good))
-    later_counts = np.minimum(splits, parameters.window)
-    earlier_counts = np.minimum(len(is_good) - splits, parameters.window)
+    later_counts = np.minimum(splits, parameters.window_size)
+    earlier_counts = np.minimum(len(is_good) - splits, parameters.window_size)
     falls = (totals[splits + earlier_counts] - totals[splits]) / earlier_counts
     falls -= (totals[splits] - totals[splits - later_counts]) / later_counts
     z_scores = 2 * falls / np.sqrt(1 / later_counts + 1 / earlier_counts)
     if not len(changes := np.flatnonzero(z_scores > parameters.change_z_score)):
         return len(is_good)
-    return int(splits[changes[0] + z_scores[changes[0] :][: parameters.window].argmax()])
+    return int(splits[changes[0] + z_scores[changes[0] :][: parameters.window_size].argmax()])
 
 
 def _convert_entries(entries: Sequence[Entry]) -> Iterator[Example]:

@@ -100,6 +100,7 @@ class DesignMatrix:
         variances = np.full_like(self.means, parameters.spike_variance)
         variances[INTERCEPT] = parameters.intercept_variance
         variances[SCORES] = parameters.score_variance
+        variances[SENTENCE_LENGTH] = parameters.length_variance
         variances[EMBEDDING] = parameters.embedding_variance
         odds = np.full_like(self.means, parameters.narrow_odds)
         odds[: FREQUENCIES.start] = odds[self.guest_columns] = parameters.broad_odds

@@ -5,7 +5,6 @@ from functools import cached_property
 
 import numpy as np
 
-from engine.common.arrays import Array
 from engine.common.quote import Quote
 from engine.preferences import features
 from engine.preferences.examples import Example
@@ -24,7 +23,7 @@ class PreferenceModel:
         self._examples, self._parameters = examples, parameters
         self._design = features.DesignMatrix(examples, language, parameters)
         self._posterior = fit_posterior(self._design, parameters)
-        recent = examples[: parameters.window]
+        recent = examples[: parameters.window_size]
         # One good and one bad pseudo-example keep the first ratings from deciding a share.
         total_weight = sum(each.weight for each in recent) + 2
         self._good_share = (sum(each.weight for each in recent if each.is_good) + 1) / total_weight
@@ -33,17 +32,13 @@ class PreferenceModel:
     @cached_property
     def scorer(self) -> PreferenceScorer:
         design, parameters, strength = self._design, self._parameters, self._compute_strength()
-        means = self._posterior.calibration * self._posterior.means
+        means = self._posterior.means
         weights = strength * means * design.scales
         weights[features.INTERCEPT] = means[features.INTERCEPT]
         # The matches of any narrow preference have lower scores, which is no liking for those.
         weights[features.SCORES] = np.maximum(weights[features.SCORES], 0)
         weights[features.RARITY] += parameters.dull_gain * self._dull_share
-        length_factor = self._compute_length_factor(strength * means)
-        is_active = bool(strength or self._dull_share)
-        return PreferenceScorer(
-            design, weights, parameters.probability_offset, length_factor, is_active
-        )
+        return PreferenceScorer(design, weights, parameters, bool(strength or self._dull_share))
 
     @cached_property
     def explanation(self) -> tuple[list[str], list[str]]:
@@ -70,14 +65,6 @@ class PreferenceModel:
             _normalize_value(probability, parameters.evidence_probabilities),
             _normalize_value(self._good_share, parameters.search_shares),
         )
-
-    def _compute_length_factor(self, means: Array) -> float:
-        """Follow the slope in log length of the log odds that `means` give the examples' text."""
-        parameters, column = self._parameters, features.SENTENCE_LENGTH
-        lengths = self._design.matrix[:, column] / parameters.broad_scale
-        log_odds = self._design.matrix[:, column:] @ means[column:]
-        slope = lengths @ (log_odds - log_odds.mean()) / (lengths @ lengths + 1)
-        return float(np.exp(parameters.length_gain * slope).clip(*parameters.length_factors))
 
 
 def _normalize_value(value: float, bounds: Range) -> float:

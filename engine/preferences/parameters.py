@@ -1,6 +1,6 @@
 """The tunable numbers of the preference model.
 
-They are set by hand against simulated raters, except where marked as a convention.
+They are tuned against simulated raters, except where marked as a convention.
 `tests.benchmarks.preference_ablation` measures each mechanism.
 """
 
@@ -20,13 +20,13 @@ class Parameters:
     """In ratings: a quote that was skipped, or rejected as an alternative. A convention."""
     change_z_score: float = 4
     """The significance from which a fall in the good share is a change of preference."""
-    window: int = 30
+    window_size: int = 30
     """In examples: what counts as recent, and each side of a change."""
     weight_before_change: float = 0.06
 
     label_noise: float = 0.08
     """The probability of a wrong key."""
-    iteration_count: int = 5
+    iteration_count: int = 8
     slab_mean: float = 3
     """In log odds for each unit of a scaled column: a large weight."""
     slab_variance: float = 2
@@ -36,7 +36,9 @@ class Parameters:
     score_mean: float = 1
     """The prior mean of the weights of humor and coherence: users mostly agree with the scorers."""
     score_variance: float = 0.2
-    embedding_variance: float = 3
+    length_variance: float = 0.5
+    """Wider than `spike_variance`, since length often qualifies another preference."""
+    embedding_variance: float = 1.5
     broad_odds: float = 0.04
     """The prior odds of a large weight for a score, a length, a guest or the opening side."""
     narrow_odds: float = 0.01
@@ -62,9 +64,8 @@ class Parameters:
     """or if the recent good share is this low: only following guesses finds a rare preference."""
     probability_offset: float = 0.25
     """Added to P(good) before its logarithm, so that ranking ignores gains near 0."""
-    length_gain: float = 2
-    """The log of the length factor, for each unit of slope of the log odds in log length."""
-    length_factors: Range = (0.4, 1.3)
+    sufficient_probability: float = 0.9
+    """The cap on P(good). Beyond it the other columns decide, or a feature would be maximized."""
     dull_gain: float = 8
     """Log odds per unit of mean word rarity, if all recent ratings are "dull". A convention."""
 

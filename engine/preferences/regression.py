@@ -23,8 +23,6 @@ class Posterior(NamedTuple):
     means: Array
     slab_probabilities: Array
     """The probability of a large positive weight, less that of a large negative one."""
-    calibration: float
-    """The factor for log odds from `means` that allows for the uncertainty of the weights."""
     held_out_log_odds: Array
     """Each example's log odds as predicted by the other examples."""
 
@@ -69,7 +67,7 @@ def fit_posterior(design: DesignMatrix, parameters: Parameters) -> Posterior:
         site_means += _DAMPING * (new_means - site_means)
         site_variances += _DAMPING * (new_variances - site_variances)
     means[SCORES] += parameters.score_mean
-    return Posterior(means, slab_probabilities, float(slopes.mean()), log_odds + offsets)
+    return Posterior(means, slab_probabilities, log_odds + offsets)
 
 
 def _apply_prior(

@@ -9,18 +9,21 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from engine.common.arrays import Array, concatenate_ranges
+from engine.common.arrays import Array, compute_offsets, concatenate_ranges
 from engine.corpus.corpus import Corpus
 from engine.corpus.splices import Spans
 from engine.preferences import features
 from engine.preferences.attributes import IS_WORD
 from engine.preferences.encoding import FormTable, encode_corpus, encode_texts
+from engine.preferences.parameters import Parameters
 from engine.preferences.regression import compute_sigmoid
 
 type Scores = Mapping[str, Array]
 
 SCORE_COLUMNS = frozendict(humor=features.HUMOR, coherence=features.COHERENCE)
 _WORD_COUNT, _PER_WORD_TERMS, _ADDITIVE_TERMS, _PRODUCTS, _SQUARED_NORMS = _TOTALS = range(5)
+_MAX_PRESUMMED_TOKENS = 1 << 17
+"""One search sums about this many tokens, so prefix sums over no more are never slower."""
 
 
 @dataclass(eq=False)
@@ -28,12 +31,11 @@ class PreferenceScorer:
     design: features.DesignMatrix
     weights: Array
     """For each column of `design.values`."""
-    probability_offset: float
-    length_factor: float
-    """The multiplier for the target length."""
+    parameters: Parameters
     is_active: bool
     """Whether the scores vary enough to be worth their time."""
-    _form_totals: dict[Corpus, Array] = field(default_factory=dict)
+    _tables: dict[Corpus, Array] = field(default_factory=dict)
+    """The totals of each form, or in a short corpus their prefix sums over its tokens."""
 
     def score_spans(
         self,
@@ -45,12 +47,8 @@ class PreferenceScorer:
         """Score each row as one quote with `other_sentences`. `scores` are in log odds."""
         totals = np.zeros((len(_TOTALS), row_count))
         for corpus, starts, stops, rows in groups:
-            if corpus not in self._form_totals:
-                forms = encode_corpus(corpus, self.design.language)
-                self._form_totals[corpus] = self._tabulate_totals(forms)
-            tokens = corpus.tokens[concatenate_ranges(starts, stops - starts)]
-            token_rows = np.repeat(rows, stops - starts)
-            totals += _sum_tokens(self._form_totals[corpus], tokens, token_rows, row_count)
+            for total, values in zip(totals, self._sum_spans(corpus, starts, stops), strict=True):
+                total += np.bincount(rows, values, row_count)
             if corpus.is_guest:
                 sentences = corpus.find_sentence_indices(starts)
                 terms = self._get_guest_weights(corpus)[corpus.find_file_indices(sentences)]
@@ -78,9 +76,21 @@ class PreferenceScorer:
         )
         return np.array([weights.get(file.name, 0) for file in corpus.files], float)
 
+    def _sum_spans(self, corpus: Corpus, starts: Array, stops: Array) -> Array:
+        is_short = len(corpus.tokens) <= _MAX_PRESUMMED_TOKENS
+        if (table := self._tables.get(corpus)) is None:
+            table = self._tabulate_totals(encode_corpus(corpus, self.design.language))
+            if is_short:
+                table = _accumulate_totals(table, corpus.tokens)
+            self._tables[corpus] = table
+        if is_short:
+            return table.take(stops, 1) - table.take(starts, 1)
+        tokens = corpus.tokens.take(concatenate_ranges(starts, stops - starts))
+        return _sum_runs(table, tokens, stops - starts)
+
     def _sum_texts(self, texts: Sequence[str]) -> Array:
         forms, tokens, rows = encode_texts(texts, self.design.language)
-        return _sum_tokens(self._tabulate_totals(forms), tokens, rows, len(texts))
+        return _sum_runs(self._tabulate_totals(forms), tokens, np.bincount(rows, None, len(texts)))
 
     def _score_totals(self, totals: Array, others: Sequence[str], scores: Scores) -> Array:
         """Return a score that is 0 for a quote as good as the average example."""
@@ -100,7 +110,8 @@ class PreferenceScorer:
             log_odds += weights[column] * values
         intercept = weights[features.INTERCEPT]
         probabilities = compute_sigmoid(np.append(intercept, intercept + log_odds))
-        logarithms = np.log(probabilities + self.probability_offset)
+        probabilities = np.minimum(probabilities, self.parameters.sufficient_probability)
+        logarithms = np.log(probabilities + self.parameters.probability_offset)
         return logarithms[1:] - logarithms[0]
 
     def _tabulate_totals(self, forms: FormTable) -> Array:
@@ -123,5 +134,13 @@ class PreferenceScorer:
         return np.array(totals, float)
 
 
-def _sum_tokens(form_totals: Array, tokens: Array, rows: Array, row_count: int) -> Array:
-    return np.array([np.bincount(rows, each, row_count) for each in form_totals.take(tokens, 1)])
+def _accumulate_totals(form_totals: Array, tokens: Array) -> Array:
+    """Return the totals of `tokens[:n]` in column n."""
+    sums = np.zeros((len(form_totals), len(tokens) + 1))
+    np.cumsum(form_totals.take(tokens, 1), axis=1, out=sums[:, 1:])
+    return sums
+
+
+def _sum_runs(form_totals: Array, tokens: Array, lengths: Array) -> Array:
+    """Return the totals of each of the consecutive runs of `tokens` that have `lengths`."""
+    return np.diff(_accumulate_totals(form_totals, tokens).take(compute_offsets(lengths), 1))

@@ -84,7 +84,9 @@ class RatingState:
     def precompute_model(self, entry: Entry) -> None:
         """Fit the model that would result from `entry`, in case it is the next rating."""
         key = _get_model_key(entry)
-        if key not in self._precomputed_models and (model := self._fit([*self.entries, entry])):
+        if key not in self._precomputed_models and (
+            model := self._fit_entries([*self.entries, entry])
+        ):
             self._precomputed_models[key] = model
             _ = model.explanation, model.scorer  # cached properties
 
@@ -96,10 +98,10 @@ class RatingState:
 
     def fit_model(self) -> PreferenceModel | None:
         if self._model is None and (self.entries or self.choices):
-            self._model = self._fit(self.entries)
+            self._model = self._fit_entries(self.entries)
         return self._model
 
-    def _fit(self, entries: list[Entry]) -> PreferenceModel | None:
+    def _fit_entries(self, entries: list[Entry]) -> PreferenceModel | None:
         examples = build_examples(entries, self.choices, PARAMETERS)
         return PreferenceModel(examples, self._language) if examples else None
 
@@ -115,4 +117,4 @@ class RatingState:
 
 
 def _get_model_key(entry: Entry) -> Hashable:
-    return entry.rating, entry.reason, entry.coherence, entry.quote
+    return entry.rating, entry.reason, entry.coherence, entry.humor, entry.quote

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 from engine.common.quote import Rating
 from engine.config.guests import format_guest
-from engine.preferences.explanation import SCORE_NAMES
 from engine.preferences.state import RatingState
 from engine.storage.entry import Entry
+lazy from engine.preferences.explanation import SCORE_NAMES
 
 _RECENT_COUNT, _MIN_COUNT, _DULL_RUN = 20, 2, 3
 _GUEST_HISTORY_SIZE = 100
@@ -25,7 +25,7 @@ def choose_summary(
     """Return the first summary that applies, or "". `humor_level` is None if humor is refused."""
     if advice := suggest_humor(state.entries, humor_level):
         return advice
-    if dislikes or not SCORE_NAMES.issuperset(likes):
+    if dislikes or any(name not in SCORE_NAMES for name in likes):
         return ""
     guests = summarize_guests(state.entries)
     return guests if guests or likes else summarize_ratings(state.entries, bool(state.choices))

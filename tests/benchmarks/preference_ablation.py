@@ -44,7 +44,8 @@ VARIANTS = {
     "no embedding": {"embedding_variance": 1e-6},
     "no label noise": {"label_noise": 1e-3},
     "no change point": {"change_z_score": np.inf},
-    "no length factor": {"length_gain": 0},
+    "no prior for length": {"length_variance": PARAMETERS.spike_variance},
+    "no cap on the probability": {"sufficient_probability": 1},
     "no probability offset": {"probability_offset": 1e-6},
     "no evidence test": {"search_shares": (3, 2)},
     "no search at a low good share": {"search_shares": (-1, -2)},
@@ -100,7 +101,7 @@ class Pool:
             self.stops[indices],
             GenerationParameters(),
         )
-        ratios = self.char_counts[indices] / TARGET_CHARS / (scorer.length_factor if scorer else 1)
+        ratios = self.char_counts[indices] / TARGET_CHARS
         scores = {
             "coherence": self.coherence[indices],
             "too_short": np.maximum(1 - ratios, 0),

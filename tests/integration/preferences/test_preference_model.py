@@ -45,8 +45,9 @@ def test_liked_word_is_learned_and_reported(voice_directory, trained_voice):
 
 
 def test_disliked_word_is_avoided_and_reported(voice):
-    rate_mentions(voice, ["ladder", "violin", "cup", "game"], [LIKED], 8)
-    assert measure_share(voice, contains_word(LIKED), 30) < 0.05
+    # Liked words that were all longer would make word length the simpler explanation.
+    rate_mentions(voice, ["ladder", "cup"], [LIKED], 10)
+    assert measure_share(voice, contains_word(LIKED), 30) == 0
     assert LIKED in voice.stats().dislikes
 
 
@@ -68,10 +69,12 @@ def test_subject_steers_retrieval_to_words_that_were_never_rated(tmp_path):
         foods = ["soup", "cheese", "bacon", "pudding", "butter", "salad", "cake", "beef"]
         others = ["ladder", "senator", "violin", "engine", "cousin", "river", "pencil", "horse"]
         for food, other in zip(foods, others, strict=True):
-            rate_mentions(voice, [food], [other], 2)
-        assert "food and drink" in voice.stats().likes
+            rate_mentions(voice, [food], [other], 1)
         words = {word for _ in range(3) for word in split_words(voice.quote().text)}
-    assert words & {"supper", "meal"}
+        assert words & {"supper", "meal"}
+        # A name needs more evidence than a score does.
+        rate_mentions(voice, foods, others, 1)
+        assert "food and drink" in voice.stats().likes
 
 
 def test_model_tolerates_two_mislabeled_ratings(trained_voice):
@@ -85,7 +88,7 @@ def test_model_adapts_to_a_changed_preference(voice):
     rate_mentions(voice, [OTHER], [LIKED, "student", "college"], 10)
     quotes = [voice.quote() for _ in range(6)]
     assert sum(map(contains_word(OTHER), quotes)) >= 2
-    assert sum(map(contains_word(LIKED), quotes)) <= 1
+    assert not any(map(contains_word(LIKED), quotes))
 
 
 def test_trained_voice_repeats_no_sentence_and_varies_its_openings(trained_voice):

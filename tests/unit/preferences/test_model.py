@@ -162,6 +162,13 @@ def test_coherence_is_preferred_once_ratings_follow_it():
     assert model.explanation == (["making sense"], [])
 
 
+def test_more_of_a_liked_feature_adds_nothing_once_a_good_rating_is_probable():
+    scorer = fit_model(rate_sentences(lambda sentence: "team" in sentence)).scorer
+    texts = ["The town sings.", "The team sings.", "The team sings to the team."]
+    absent, once, twice = scorer.score_texts(texts, ())
+    assert absent < once == twice
+
+
 def test_dull_ratings_favor_rarer_words():
     def compute_rarity_advantage(reason):
         entries = [make_entry(make_mention("thing"), "bad", reason) for _ in range(5)]
@@ -172,7 +179,9 @@ def test_dull_ratings_favor_rarer_words():
     assert compute_rarity_advantage("dull") > compute_rarity_advantage(None) + 0.05
 
 
-def test_spans_score_as_their_texts():
+@pytest.mark.parametrize("max_presummed_tokens", [0, 1000])
+def test_spans_score_as_their_texts(max_presummed_tokens, monkeypatch):
+    monkeypatch.setattr("engine.preferences.scorer._MAX_PRESUMMED_TOKENS", max_presummed_tokens)
     scorer = fit_model(rate_sentences(lambda sentence: "team" in sentence)).scorer
     texts = ["The team won, and we didn’t mind!", "Does Ann know of 12 well-known zorblatts?"]
     corpus = build_text_corpus("input", texts, "en")
