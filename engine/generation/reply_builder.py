@@ -11,13 +11,13 @@ from engine.generation.candidates import Candidate
 from engine.generation.cascade import Cascade
 from engine.generation.quote_builder import Gap, QuoteBuilder
 from engine.generation.request import Tolerance
-from engine.generation.request_factory import Attempt, RequestFactory
+from engine.generation.request_factory import RequestFactory
 from engine.preferences.state import RatingState
 
 
 class _BriefBuilder(QuoteBuilder):
     @override
-    def _needs_sequel(self, texts: Sequence[str], attempt: Attempt) -> bool:
+    def _needs_sequel(self, texts: Sequence[str]) -> bool:
         """An optional sentence would double the cost, and seldom stays on the subject."""
         return False
 
