@@ -9,14 +9,20 @@ number, a colon, its coherence, its humor, and "!" if it is offensive: `7:23!`.
 """
 
 from engine.training.humor.labelling import import_round, write_round
-from engine.training.humor.rebuild import rebuild_weights
 from engine.training.sheets import run_action
+lazy from engine.training.humor.rebuild import rebuild_weights
+
+
+def train_scorers() -> None:
+    """Defers the import of torch, which the other actions do not need."""
+    rebuild_weights()
+
 
 run_action(
     __doc__,
     {
         "write": (write_round, ["text_directory", "sheet_directory"]),
         "import": (import_round, ["sheet_directory"]),
-        "train": (rebuild_weights, []),
+        "train": (train_scorers, []),
     },
 )
