@@ -4,8 +4,6 @@ import re
 import unicodedata
 from collections.abc import Callable
 
-lazy from unicode_segmentation_rs import graphemes
-
 _SHORTENED_LINK = "x" * 23
 _LINK = r"https?://[^\s<>]*[\w/]"
 # X also links a bare domain. These are the commonest of its top-level domains.
@@ -27,7 +25,7 @@ def _count_for_x(text: str) -> int:
         2
         if re.search(_EMOJI, cluster)
         else len(cluster) + len(re.findall(_X_DOUBLE_WIDTH, cluster))
-        for cluster in graphemes(text, True)
+        for cluster in map(str, unicodedata.iter_graphemes(text))
     )
 
 
@@ -38,7 +36,7 @@ def _count_for_mastodon(text: str) -> int:
 
 
 def _count_graphemes(text: str) -> int:
-    return len(text) if text.isascii() else len(graphemes(text, True))
+    return len(text) if text.isascii() else len(list(unicodedata.iter_graphemes(text)))
 
 
 _COUNTERS: frozendict[str, Callable[[str], int]] = frozendict(
