@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 from engine.corpus.corpus import Corpus
@@ -103,7 +104,12 @@ class Candidate:
 
 def encode_sentence(text: str) -> list[int]:
     """Return a code for each word, ignoring letter case and punctuation."""
-    return encode_words(split_normalized_words(text))
+    return [*_encode_chunk(chunk) for chunk in text.split()]
+
+
+@lru_cache(maxsize=1 << 14)
+def _encode_chunk(chunk: str) -> list[int]:
+    return encode_words(split_normalized_words(chunk))
 
 
 def _needs_space(before: str, after: str) -> bool:

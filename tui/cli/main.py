@@ -11,6 +11,7 @@ lazy from tui.cli.dispatch import dispatch_command
 _EXIT_INTERRUPTED = 130
 # Imports and indexing create many containers, and almost no reference cycles.
 _GC_THRESHOLD = 50_000
+_MALLOC_THRESHOLD_BYTES = 8 << 20
 _LAZY_PACKAGES = sys.stdlib_module_names | {"engine", "numpy", "rich", "textual", "tui"}
 
 
@@ -22,6 +23,8 @@ def main() -> int:
         # No matrix is large enough to gain from BLAS threads, and starting them is slow.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         gc.set_threshold(_GC_THRESHOLD)
+        # Freeing this raises glibc's thresholds, so that it reuses a search's temporary arrays.
+        bytes(_MALLOC_THRESHOLD_BYTES)
         exit_status = dispatch_command(sys.argv[1:], on_command=_enable_lazy_imports)
         # Collecting the modules' reference cycles at exit would be a tenth of a cached `say`.
         gc.freeze()
