@@ -33,7 +33,7 @@ _GRAVE = _compile_words(
     overdos\w+ addict\w* opioids? depression mental(?:ly)? disabilit\w+ disabled
     health\sconditions? poverty homeless\w* starv\w+ famine hunger disasters? hurricanes?
     earthquakes? tsunamis? tornado\w* wildfires? racis\w+ racial segregat\w+ discriminat\w+ lgbt\w*
-    gays? lesbians? transgender traffick\w+"""
+    gays? lesbians? transgender traffick\w+ aliens undocumented humanitarian"""
 )
 """Subjects that are real when the voice speaks of them, and fiction in a guest."""
 _HARM = _compile_words(
@@ -47,7 +47,7 @@ _HARM = _compile_words(
     punch\w* chok\w+ hack\w* wound\w* torn tear(?:s|ing)?\s(?:apart|off|up) rip(?:s|ped)?
     split\sopen furnace boil(?:ed)? roasted skinned flay\w* gutted rot(?:s|ted|ting)? carcass\w*
     dismember\w* sever(?:ed)? sacrific\w+ trampl\w+ smother\w* swallow\w* digest\w* dungeons?
-    chained fed\sto thrown\s(?:in|into|to|off|overboard)"""
+    arsenic battlements chained fed\sto thrown\s(?:in|into|to|off|overboard)"""
 )
 """Violence and sex, which a joke must not mention beside a name or a group."""
 _GROUPS = _compile_words(
