@@ -102,7 +102,8 @@ class Redactor:
         numbers = _remove_invisible(_extract_numbers(text))
         if numbers and (self.is_message or any(re.search(each, numbers) for each in _HINTS)):
             return True
-        return bool(self.name_index and surnames.may_have_name(text, self.name_index))
+        index = self.name_index
+        return bool(index and surnames.may_have_name(_remove_invisible(text), index))
 
     def _mark_paragraph(self, text: str) -> str:
         """Search the sections that pass the prefilter, a chunk at a time."""

@@ -5,6 +5,7 @@ from hypothesis import given, seed
 from hypothesis import strategies as st
 
 from engine.readers import redact_contacts, redact_name
+from engine.readers.redaction import Redactor
 from engine.readers.surnames import build_name_index, replace_names
 
 ADDRESSES = [
@@ -266,6 +267,12 @@ def test_other_numbers_and_names_are_not_addresses(read_paragraphs, sentence):
 def test_surname_is_found_only_after_its_first_name_or_a_title(sender, text, has_name):
     index = build_name_index([(sender.casefold(), "")])
     assert ("#" in replace_names(text, "#", index)) == has_name
+
+
+@pytest.mark.parametrize("invisible", ["\xad", "\u200b"])
+def test_surname_with_an_invisible_character_is_removed(invisible):
+    redactor = Redactor(is_message=True, name_index=build_name_index([("ann miller", "")]))
+    assert redactor.redact_paragraphs([f"I met Ann Mil{invisible}ler today. Fine."]) == ["Fine."]
 
 
 NAME_WORDS = st.text(max_size=8) | st.text("sSßİıdwb\\.(-'", min_size=1, max_size=5)
