@@ -18,7 +18,7 @@ from engine.corpus.collection import CorpusCollection
 from engine.corpus.guests import list_guest_files
 from engine.preferences.state import RatingState
 from engine.readers import format_input_file, redact_contacts
-from engine.storage.catalog import format_text_identity
+from engine.storage.catalog import encode_text_identity
 from engine.storage.records import Records
 from engine.storage.repository import DATABASE_NAME, RatingRepository
 from engine.storage.signature import compute_signatures
@@ -83,9 +83,9 @@ def write_voice_directory(
 
 
 def _serialize_records(records: Records, collection: CorpusCollection) -> bytes:
-    identity = format_text_identity(compute_signatures(collection.corpora))
+    identity = encode_text_identity(compute_signatures(collection.corpora))
     with closing(RatingRepository(None)) as repository:
-        repository.format_text_identity = lambda: identity
+        repository.encode_text_identity = lambda: identity
         repository.add_missing(records)
         return repository.serialize()
 

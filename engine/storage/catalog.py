@@ -102,10 +102,15 @@ def parse_identity(content: str | bytes) -> Identity | None:
     return None
 
 
-def format_text_identity(signatures: Iterable[Sequence[Any]], digest: str = "") -> str:
-    """Return an identity without paths or names, for a database that travels with its text."""
+def encode_text_identity(signatures: Iterable[Sequence[Any]], digest: str = "") -> tuple[int, str]:
+    """Return a row id, and an identity without paths or names, for the table `rated_text`.
+
+    There is a row for each power of two of the word count, because the probes of a much longer
+    version would miss a text that is restored later.
+    """
     identity = Identity([], [""], "", digest=digest, signatures=list(map(list, signatures)))
-    return json.dumps(identity._asdict())
+    word_count: int = sum(values[0] for values in identity.signatures)
+    return word_count.bit_length(), json.dumps(identity._asdict())
 
 
 def _is_valid_signature(values: list[Any]) -> bool:

@@ -32,8 +32,8 @@ class Database:
 
     def __init__(self, path: Path | None, before_create: Callable[[], None] | None = None) -> None:
         self.path, self._before_create = path, before_create
-        self.format_text_identity: Callable[[], str] | None = None
-        """If set, each write also stores its result, which describes the rated text."""
+        self.encode_text_identity: Callable[[], tuple[int, str]] | None = None
+        """If set, each write also stores its result as a row of `rated_text`."""
         self._connection: sqlite3.Connection | None = None
         self._file_status: tuple[int, ...] | None = None
         self._data_version: int | None = None
@@ -140,9 +140,10 @@ class Database:
                     for statement in schema.list_migration_statements(version, columns):
                         self._execute(statement)
                     version = schema.SCHEMA_VERSION
-                if is_write and self.format_text_identity:
+                if is_write and self.encode_text_identity:
                     self._execute(schema.CREATE_RATED_TEXT)
-                    self._execute(schema.REPLACE_RATED_TEXT, self.format_text_identity())
+                    self._execute(schema.CLEAR_UNRATED_TEXT)
+                    self._execute(schema.REPLACE_RATED_TEXT, *self.encode_text_identity())
                 yield version
                 self._execute("COMMIT")
             if is_write:

@@ -1,5 +1,6 @@
 """Finds the ratings database of a voice, also after its sources were moved or renamed."""
 
+import time
 from contextlib import closing, suppress
 from dataclasses import replace
 from functools import cached_property
@@ -20,7 +21,7 @@ from engine.storage.catalog import (
     StoredVoice,
     allocate_stored_voice,
     compute_key,
-    format_text_identity,
+    encode_text_identity,
     list_stored_databases,
     parse_identity,
 )
@@ -39,6 +40,7 @@ class DatabaseLocator:
         self._collection, self._config = collection.load_complete_text(), collection.config
         self._options = self._config.settings.options
         self._is_sample = self._config.paths == [get_sample_directory()]
+        self._load_time_ns = time.time_ns()
         self.notices: list[Message] = []
         """One for each database that may belong to the voice but was not used."""
 
@@ -72,7 +74,7 @@ class DatabaseLocator:
 
     @cached_property
     def _matcher(self) -> VoiceMatcher:
-        return VoiceMatcher(self._collection, self._identity)
+        return VoiceMatcher(self._collection, self._identity, self._load_time_ns)
 
     def open_repository(self) -> RatingRepository:
         is_stream = any(source.is_stream for source in self._config.sources)
@@ -146,14 +148,14 @@ class DatabaseLocator:
     def _bind_text(self, repository: RatingRepository, attached_path: Path | None) -> bool:
         """Let the writes of `repository` record this text. Return False if it has another's."""
         with closing(repository):
-            old = parse_identity(repository.load_text_identity())
+            versions = list(filter(None, map(parse_identity, repository.load_text_identities())))
         signatures, path = self._identity.signatures, repository.path
-        if old and old.signatures == signatures:
+        if any(version.signatures == signatures for version in versions):
             return True
-        is_attached = old and path and attached_path and attached_path.samefile(path)
-        if old and not (is_attached or self._matcher.has_any_source(old)):
+        is_attached = versions and path and attached_path and attached_path.samefile(path)
+        if versions and not (is_attached or any(map(self._matcher.has_any_source, versions))):
             return False
-        repository.format_text_identity = lambda: format_text_identity(
+        repository.encode_text_identity = lambda: encode_text_identity(
             signatures, self._matcher.full_identity.digest
         )
         return True

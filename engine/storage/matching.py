@@ -3,6 +3,7 @@
 import os
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from enum import Enum, auto
 from functools import cached_property
 from pathlib import Path
@@ -24,6 +25,8 @@ _MIN_MOVED_SHARE = 0.7
 """Of each of the two texts, at a new path."""
 _MIN_TRIMMED_MATCH_COUNT = 4
 _MIN_PIECE_WORDS = 5
+_MIN_LONG_MATCH_COUNT, _MIN_LONG_PROBE_WORDS = 3, 8
+"""Unrelated texts do not share this many sampled sentences of this length."""
 
 
 class Match(Enum):
@@ -40,15 +43,19 @@ class Match(Enum):
 class VoiceMatcher:
     """Compares stored voices with `collection`, which `identity` describes."""
 
-    def __init__(self, collection: CorpusCollection, identity: Identity) -> None:
-        self._collection, self._identity = collection, identity
+    def __init__(self, collection: CorpusCollection, identity: Identity, load_time_ns: int) -> None:
+        self._collection, self._identity, self._load_time_ns = collection, identity, load_time_ns
         self._signatures = [Signature(*values) for values in identity.signatures]
 
     @cached_property
     def full_identity(self) -> Identity:
-        """The identity with its digest, which takes reading every source file."""
-        files = [*source.list_files() for source in self._collection.config.sources]
-        return self._identity._replace(digest=compute_key(sorted(map(hash_file, files))))
+        """The identity with its digest, unless a source file changed since it was loaded."""
+        with suppress(OSError, VoiceError):
+            files = [*source.list_files() for source in self._collection.config.sources]
+            digest = compute_key(sorted(map(hash_file, files)))
+            if all(file.stat().st_ctime_ns <= self._load_time_ns for file in files):
+                return self._identity._replace(digest=digest)
+        return self._identity
 
     def match_voice(self, stored: StoredVoice) -> Match | None:
         current = self._identity
@@ -70,10 +77,15 @@ class VoiceMatcher:
         return Match.RELATED if is_related else None
 
     def has_any_source(self, identity: Identity) -> bool:
-        """Return whether the voice still has the text of one of the sources of `identity`."""
-        corpora = self._collection.corpora
-        results = [Signature(*values).find_probes(corpora) for values in identity.signatures]
-        return any(self._iter_kept_sources(identity, results)) or self._has_same_files(identity)
+        """Return whether the voice still has a part of one of the sources of `identity`."""
+        corpora, signatures = self._collection.corpora, [Signature(*v) for v in identity.signatures]
+        results = [signature.find_probes(corpora) for signature in signatures]
+        counts = (each.count_long_matches(corpora, _MIN_LONG_PROBE_WORDS) for each in signatures)
+        return (
+            sum(counts) >= _MIN_LONG_MATCH_COUNT
+            or any(self._iter_kept_sources(identity, results))
+            or self._has_same_files(identity)
+        )
 
     @cached_property
     def _identities_by_key(self) -> dict[str, Identity]:
@@ -104,7 +116,7 @@ class VoiceMatcher:
         return identity.word_count == self._identity.word_count and self._has_same_files(identity)
 
     def _has_same_files(self, identity: Identity) -> bool:
-        return identity.digest == self.full_identity.digest
+        return bool(identity.digest) and identity.digest == self.full_identity.digest
 
     def _has_same_input(self, identity: Identity) -> bool:
         """Return whether only a reader or a reading option can make the texts differ."""

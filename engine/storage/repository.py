@@ -37,13 +37,13 @@ class RatingRepository(Database):
             count = self._query_value("SELECT count(*) FROM ratings")
             return count, self._select_entries(version, limit)
 
-    def load_text_identity(self) -> str:
-        """Return what `format_text_identity` last returned, or "" if there are no ratings."""
+    def load_text_identities(self) -> list[str]:
+        """Return the identities in `rated_text`, or none if there are no ratings."""
         with self._begin_transaction("read"):
             if not self._query_value("SELECT count(*) FROM pragma_table_info('rated_text')"):
-                return ""
-            query = "SELECT max(identity) FROM rated_text WHERE EXISTS (SELECT * FROM ratings)"
-            return str(self._query_value(query) or "")
+                return []
+            query = "SELECT identity FROM rated_text WHERE EXISTS (SELECT * FROM ratings)"
+            return [identity for (identity,) in self._execute(query)]
 
     def count_entries(self) -> tuple[Counter[str], int]:
         """Return the count of each rating, and the queue length."""

@@ -37,7 +37,8 @@ _CREATE_POSTS = """
 """
 # Only a database that is found by its location, and not by voice.json, has this table.
 CREATE_RATED_TEXT = "CREATE TABLE IF NOT EXISTS rated_text (identity TEXT NOT NULL)"
-REPLACE_RATED_TEXT = "REPLACE INTO rated_text (rowid, identity) VALUES (1, ?)"
+CLEAR_UNRATED_TEXT = "DELETE FROM rated_text WHERE NOT EXISTS (SELECT * FROM ratings)"
+REPLACE_RATED_TEXT = "REPLACE INTO rated_text (rowid, identity) VALUES (?, ?)"
 _FORMAT_1_COLUMNS = (
     "id, rated_at, rating, text, sentences, fragment_length, byline, pieces, original"
 )

@@ -12,6 +12,7 @@ from engine.corpus.ngram_index import MIN_NGRAM_SIZE
 
 _MAX_PROBE_COUNT, _MIN_PROBE_COUNT = 64, 8
 _MAX_PROBE_WORDS = 10
+_WORD_DIGITS = 4
 
 
 class Signature(NamedTuple):
@@ -29,6 +30,11 @@ class Signature(NamedTuple):
             any(corpus.ngram_index.contains_ngram(probe.tolist(), len(probe)) for corpus in corpora)
             for probe in probes
         ]
+
+    def count_long_matches(self, corpora: Sequence[Corpus], min_words: int) -> int:
+        """Return how many distinct probes of at least `min_words` are in one of `corpora`."""
+        probes = {each for each in self.probes.split() if len(each) >= _WORD_DIGITS * min_words}
+        return sum(self._replace(probes=" ".join(probes)).find_probes(corpora))
 
 
 def compute_signatures(corpora: Sequence[Corpus]) -> list[Signature]:

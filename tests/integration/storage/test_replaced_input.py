@@ -1,6 +1,7 @@
 """A voice directory serves its ratings only while it has the text that was rated."""
 
 import shutil
+import time
 from pathlib import Path
 
 import pytest
@@ -9,6 +10,7 @@ from engine import Options, Voice, list_voices
 from tests.support.databases import add_good_quotes, copy_released_voice, read_library
 from tests.support.guests import GUEST_TEXT
 from tests.support.invariants import SAMPLE_TEXT
+from tests.support.ratings import make_quote
 
 
 @pytest.fixture
@@ -23,12 +25,65 @@ def replace_text(directory, text=GUEST_TEXT):
 
 @pytest.mark.parametrize(
     "text",
-    [SAMPLE_TEXT + GUEST_TEXT * 3, SAMPLE_TEXT[: len(SAMPLE_TEXT) // 4]],
-    ids=["extended", "trimmed"],
+    [
+        SAMPLE_TEXT + GUEST_TEXT * 3,
+        SAMPLE_TEXT[: len(SAMPLE_TEXT) // 4],
+        SAMPLE_TEXT[: len(SAMPLE_TEXT) // 10] + GUEST_TEXT,
+    ],
+    ids=["extended", "trimmed", "trimmed and extended"],
 )
 def test_edited_text_keeps_ratings(directory, text):
     replace_text(directory, text)
     assert read_library(directory) == ["Ann won."]
+
+
+def test_removing_a_long_addition_keeps_ratings(voice_directory):
+    original = SAMPLE_TEXT[:500]
+    replace_text(voice_directory, original)
+    add_good_quotes(voice_directory, "Ann won.")
+    replace_text(voice_directory, f"{original}\n\n{GUEST_TEXT}")
+    add_good_quotes(voice_directory, "Ben sailed.")
+    replace_text(voice_directory, original)
+    assert read_library(voice_directory) == ["Ann won.", "Ben sailed."]
+
+
+def test_shared_refrain_does_not_keep_ratings(voice_directory):
+    refrain = "\n\nThank you all very much for coming, and good night.\n\n" * 20
+    replace_text(voice_directory, SAMPLE_TEXT[:3000] + refrain)
+    add_good_quotes(voice_directory, "Ann won.")
+    replace_text(voice_directory, GUEST_TEXT[:3000] + refrain)
+    assert read_library(voice_directory) == []
+
+
+def test_deleting_every_rating_unbinds_the_text(directory):
+    with Voice.open(directory) as voice:
+        voice.delete_entries(voice.history())
+    replace_text(directory, GUEST_TEXT[:2000])
+    add_good_quotes(directory, "Ben sailed.")
+    replace_text(directory, SAMPLE_TEXT)
+    assert read_library(directory) == []
+
+
+def test_text_replaced_while_open_gets_no_rating_of_the_loaded_text(voice_directory):
+    with Voice.open(voice_directory) as voice:
+        time.sleep(0.02)  # File timestamps lag the clock by up to 10 ms.
+        replace_text(voice_directory)
+        voice.rate(make_quote("Ann won."), "good")
+    assert read_library(voice_directory) == []
+    replace_text(voice_directory, SAMPLE_TEXT)
+    assert read_library(voice_directory) == ["Ann won."]
+
+
+@pytest.mark.parametrize("is_directory", [True, False])
+def test_first_rating_is_stored_while_the_source_is_missing(voice_directory, is_directory):
+    path = voice_directory / "input" if is_directory else Path("speeches.txt")
+    path.write_text(SAMPLE_TEXT, "utf-8")
+    source = voice_directory if is_directory else path
+    with Voice.open(source) as voice:
+        path.unlink()
+        voice.rate(make_quote("Ann won."), "good")
+    path.write_text(SAMPLE_TEXT, "utf-8")
+    assert read_library(source) == ["Ann won."]
 
 
 @pytest.mark.parametrize("method", ["in place", "file copy", "init", "grown export"])
