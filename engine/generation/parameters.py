@@ -26,7 +26,7 @@ _WEIGHTS = frozendict(
     starter=0.25,
     topic=0.7,
     similarity=16.0,
-    preference=18.0,
+    preference=14.0,
 )
 
 
