@@ -120,7 +120,7 @@ def test_export_is_scored(scorer, voice_directory, capsys):
 @pytest.mark.parametrize("follows", [True, False])
 def test_second_sentence_is_added_only_if_it_follows(voice, scorer, monkeypatch, follows):
     # Otherwise the first sentence's length, which depends on the ranking, could end the quote.
-    monkeypatch.setattr(LengthPolicy, "has_target_length", lambda self, texts, _: len(texts) > 1)
+    monkeypatch.setattr(LengthPolicy, "has_target_length", lambda self, texts: len(texts) > 1)
     scorer.is_coherent = lambda text: follows or not is_pair(text)
     quotes = [voice.quote() for _ in range(3)]
     assert any(map(is_pair, scorer.texts))

@@ -38,23 +38,23 @@ def test_only_smooth_prose_requires_a_sentence_to_follow():
 
 @pytest.mark.parametrize("style", ["classic", "ngram"])
 def test_walk_styles_target_about_200_characters(style):
-    assert not make_policy(style=style).has_target_length(["x" * 120], 1)
-    assert make_policy(style=style).has_target_length(["x" * 200], 1)
+    assert not make_policy(style=style).has_target_length(["x" * 120])
+    assert make_policy(style=style).has_target_length(["x" * 200])
 
 
 @pytest.mark.parametrize("sentence_count", [1, 3])
 def test_posts_target_their_usual_length(sentence_count):
     corpus = build_post_corpus(sentence_count)
     policy = make_policy(corpora=[corpus])
-    assert policy.compute_target_chars(True, 1) == corpus.post_chars
-    assert policy.has_target_length(["x" * corpus.post_chars], 1)
-    assert not policy.has_target_length(["x" * (corpus.post_chars // 4)], 1)
+    assert policy.compute_target_chars(True) == corpus.post_chars
+    assert policy.has_target_length(["x" * corpus.post_chars])
+    assert not policy.has_target_length(["x" * (corpus.post_chars // 4)])
 
 
 def test_source_of_weight_zero_does_not_affect_the_target():
     posts = build_post_corpus(3)
     policy = make_policy(corpora=[build_corpus(), posts], weights=(0, 1))
-    assert policy.compute_target_chars(True, 1) == posts.post_chars
+    assert policy.compute_target_chars(True) == posts.post_chars
 
 
 def test_last_sentence_gets_exactly_the_remaining_characters():
