@@ -97,10 +97,10 @@ def _detect_wrap_width(lines: list[str]) -> int | None:
     incomplete = [line for line in lines[:-1] if not ends_sentence(line)]
     # A few short lines may be headings, or have lost an annotation; many indicate a list.
     short_count = sum(len(line) < _MIN_FILL_RATIO * width for line in incomplete)
-    max_short_ratio = 0.6 if _is_one_paragraph(lines) else 0.3
-    if short_count > max_short_ratio * len(incomplete):
+    is_one_paragraph = _is_one_paragraph(lines)
+    if short_count > (0.6 if is_one_paragraph else 0.3) * len(incomplete):
         return None
-    if _is_one_paragraph(lines):
+    if is_one_paragraph:
         return width
     # Notes and lyrics can be as uniform as wrapped prose, but they lack its punctuation.
     end_count = sum(bool(heuristics.INNER_SENTENCE_END.search(line)) for line in lines)
@@ -115,7 +115,11 @@ def _is_one_paragraph(lines: list[str]) -> bool:
 
 
 def _are_headlines(lines: list[str]) -> bool:
-    return all(line.count(" ") > 2 and is_title_case(line) and not line.isupper() for line in lines)
+    # Wrapped prose fails soonest on its last line, which is short and starts mid-sentence.
+    return all(
+        line.count(" ") > 2 and is_title_case(line) and not line.isupper()
+        for line in reversed(lines)
+    )
 
 
 def _are_lyrics(lines: list[str]) -> bool:
