@@ -5,11 +5,11 @@ from typing import override
 
 import numpy as np
 
-from engine.common.arrays import Array, compute_offsets, concatenate_ranges
+from engine.common.arrays import Array, split_blocks
 from engine.corpus.corpus import Corpus, cache_per_corpus
 from engine.corpus.splices import Spans
 from engine.generation.subject import Subject
-from engine.scoring.word_vectors import embed_forms, embed_texts, normalize_rows
+from engine.scoring.word_vectors import DIMENSIONS, embed_forms, embed_texts, normalize_rows
 from engine.text.normalization import split_normalized_words
 
 _EXAMPLES = (
@@ -23,6 +23,7 @@ _EXAMPLES = (
 """Never printed. They define the meanings to be near, and the words that are not specific."""
 _COSINE_WEIGHT, _SPECIFICITY_WEIGHT = 0.45, 0.13
 """They scale the score of two parts to the range of a cosine."""
+_BLOCK_SIZE = 64
 
 
 class Evasion(Subject):
@@ -48,9 +49,12 @@ class Evasion(Subject):
         return self.score_spans(groups, len(texts))
 
     def _score_parts(self, corpus: Corpus, starts: Array, stops: Array) -> Array:
-        (codes, scales, _), lengths = embed_forms(corpus), stops - starts
-        forms = corpus.tokens[concatenate_ranges(starts, lengths)]
-        sums = np.add.reduceat(codes[forms] * scales[forms, None], compute_offsets(lengths)[:-1])
+        (codes, scales, _), sums = embed_forms(corpus), np.empty((len(starts), DIMENSIONS))
+        for block in split_blocks(len(starts), _BLOCK_SIZE):
+            indices = starts[block, None] + np.arange((stops - starts)[block].max())
+            forms = corpus.tokens.take(indices, mode="clip")
+            weights = (scales[forms] * (indices < stops[block, None])).astype(np.float32)
+            sums[block] = (weights[:, None] @ codes.take(forms, 0).astype(np.float32))[:, 0]
         cosines = (normalize_rows(sums) @ self._example_vectors.T).max(axis=1)
         specificities = corpus.sum_over_spans(_measure_specificities(corpus), starts, stops)
         return _COSINE_WEIGHT * cosines - _SPECIFICITY_WEIGHT * specificities

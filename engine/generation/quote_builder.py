@@ -187,7 +187,8 @@ class QuoteBuilder:
         if self._options.humor_level != "none" or (lengths.is_posts and texts[-1][-1] not in ".!?"):
             return False
         # Only the language model can tell whether a sentence follows from another.
-        if lengths.is_prose and not self.cascade.language_model:
+        # A completed `start` is short by design, and its sequel would take most of the time.
+        if lengths.is_prose and (self.factory.start or not self.cascade.language_model):
             return False
         return not lengths.has_target_length(texts)
 

@@ -127,6 +127,13 @@ def test_second_sentence_is_added_only_if_it_follows(voice, scorer, monkeypatch,
     assert [len(quote.sentences) > 1 for quote in quotes] == [follows] * 3
 
 
+def test_completed_start_is_not_followed_by_an_optional_sentence(voice, scorer, monkeypatch):
+    monkeypatch.setattr(LengthPolicy, "has_target_length", lambda self, texts: len(texts) > 1)
+    scorer.is_coherent = lambda text: True
+    assert len(voice.quote(start="I have no idea").sentences) == 1
+    assert len(voice.quote().sentences) == 2
+
+
 def test_required_sentence_is_added_even_if_none_follows(voice, scorer):
     scorer.is_coherent = lambda text: not is_pair(text)
     assert_invariants(voice.quote(sentences=2), sentences=2)
