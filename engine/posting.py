@@ -48,7 +48,8 @@ class PostingQueue:
         for entry in filter(self._has_attempt, self.list_entries()):
             # Without write access there is no claim, and nothing can be posted either.
             with suppress(StorageError), claim_entry(self._ratings.path, entry) as is_claimed:
-                interrupted += [entry] * is_claimed
+                if is_claimed:
+                    interrupted.append(entry)
         # An attempt that ended before its claim was free has left a post, or nothing.
         queued = {entry.id for entry in self.list_entries()} if interrupted else ()
         return [entry for entry in interrupted if entry.id in queued and self._has_attempt(entry)]

@@ -161,14 +161,10 @@ def _sum_to_sentence_stop(
     for block in split_blocks(len(text.stops), 2048):
         bounds = text.bounds[block.start : block.stop + 1]
         span = slice(bounds[0], bounds[-1])
-        sizes = form_sizes.take(text.ids[span])
-        if count_spaces:
-            sizes += text.has_space[span]
-        offsets = np.zeros(len(sizes) + 1, np.int32)
-        np.cumsum(sizes, out=offsets[1:])
-        remaining = np.repeat(offsets[text.stops[block] - bounds[0]], np.diff(bounds))
-        remaining -= offsets[:-1]
-        sums[span] = remaining.clip(0, 0xFFFF, out=remaining)
+        sizes = form_sizes.take(text.ids[span]) + (text.has_space[span] if count_spaces else 0)
+        offsets = compute_offsets(sizes)
+        stop_offsets = np.repeat(offsets[text.stops[block] - bounds[0]], np.diff(bounds))
+        sums[span] = (stop_offsets - offsets[:-1]).clip(0, 0xFFFF)
     return sums
 
 

@@ -91,7 +91,7 @@ class Cascade:
                 continue
             size = self._choose_size(request)
             candidates = self._search_splices(context, size, entry.scored_joins)
-            # Another search would sample the same sentences, so it too would find nothing.
+            # After an empty search another seldom succeeds, and the next attempt retries anyway.
             if not (first := next(candidates, None)):
                 break
             yield from chain([first], candidates)

@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from engine.common.arrays import Array, compute_offsets, concatenate_ranges
+from engine.common.arrays import Array, compute_offsets, concatenate_ranges, find_members
 from engine.corpus.corpus import Corpus, cache_per_corpus
 from engine.corpus.splices import Spans, SpliceBatch
 from engine.generation.batch import Scores
@@ -182,10 +182,7 @@ def _find_buckets(codes: Array, lengths: Array) -> Array:
 @cache_per_corpus
 def _find_quoted_sides(quotes: Corpus, corpus: Corpus) -> Array:
     """Return masks of the sentences that begin, and that end, with the words that a quote does."""
-    pairs = zip(_hash_sides(corpus), np.sort(_hash_sides(quotes)), strict=True)
-    return np.array(
-        [known.take(known.searchsorted(own), mode="clip") == own for own, known in pairs]
-    )
+    return np.array(list(map(find_members, _hash_sides(corpus), _hash_sides(quotes), strict=True)))
 
 
 @cache_per_corpus

@@ -23,7 +23,7 @@ _NEVER = _compile_words(
     prophet"""
 )
 """Slurs, and subjects that no splice makes light of."""
-_GRAVE = _compile_words(
+_SENSITIVE = _compile_words(
     r"""wars? wartime warfare airstrikes? missiles? bullets? weapons? nuclear troops soldiers?
     casualt\w+ attack(?:s|ed|ers?)? violen\w+ assault\w* abus\w+ harass\w+ extremis\w+ militants?
     kill\w* murder\w* tortur\w+ bomb\w* dead deaths? die[ds]? dying fatal\w* funerals? mourn\w*
@@ -55,29 +55,31 @@ _GROUPS = _compile_words(
     immigrants? refugees? child(?:ren)? kids? bab(?:y|ies) girls? boys? women victims?
     veterans?"""
 )
-_TITLE = re.compile(r"[\w,] [A-Z][a-z]")
+_INNER_CAPITAL = re.compile(r"[\w,] [A-Z][a-z]")
 """A capital within a sentence. "the President" has no name's tag if the text has "president"."""
 
 
 def is_offensive(candidate: Candidate, requested_words: Collection[str] = ()) -> bool:
-    """Return whether it has a banned word, a grave subject, or harm beside a name or a group.
+    """Return whether it has a banned word, a sensitive subject, or harm beside a name or a group.
 
-    Grave subjects are allowed if one is among `requested_words`.
+    Sensitive subjects are allowed if one is among `requested_words`.
     """
     text, parts = candidate.text, zip(candidate.parts, candidate.part_texts, strict=True)
     # A part keeps the subject of its sentence even if the cut drops the word for it.
     own_spans = (span for span in candidate.spans if not span.corpus.is_guest)
     origins = (span.corpus.get_sentence(span.sentence_index) for span in own_spans)
-    is_grave = any(map(_is_grave, origins)) and not _is_grave(" ".join(requested_words))
-    if is_grave or _NEVER.search(text):
+    is_sensitive = any(map(_is_sensitive, origins)) and not _is_sensitive(" ".join(requested_words))
+    if is_sensitive or _NEVER.search(text):
         return True
     if not _HARM.search(text):
         return False
-    return bool(_GROUPS.search(text) or _TITLE.search(text) or any(starmap(_has_name, parts)))
+    return bool(
+        _GROUPS.search(text) or _INNER_CAPITAL.search(text) or any(starmap(_has_name, parts))
+    )
 
 
-def _is_grave(text: str) -> bool:
-    return bool(_GRAVE.search(text) or _NEVER.search(text))
+def _is_sensitive(text: str) -> bool:
+    return bool(_SENSITIVE.search(text) or _NEVER.search(text))
 
 
 def _has_name(part: object, text: str) -> bool:

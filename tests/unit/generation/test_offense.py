@@ -30,7 +30,7 @@ def test_harm_is_offensive_beside_a_name_or_a_group(opening, ending, expected):
     assert is_offensive(splice_sentences(opening, ending)) is expected
 
 
-def test_grave_subject_is_offensive_only_in_the_voice_and_unless_requested():
+def test_sensitive_subject_is_offensive_only_in_the_voice_and_unless_requested():
     voice, guest = (
         build_corpus("We have fought a war. We have a plan."),
         build_corpus("They had a famine."),
